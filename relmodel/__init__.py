@@ -1,0 +1,1 @@
+"""A bounded relational model finder for the Alloy 6 language."""
