@@ -1,0 +1,1 @@
+"""The loops around the solver: search, shrink, enumerate, cores and proofs."""

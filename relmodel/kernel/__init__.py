@@ -1,0 +1,1 @@
+"""Relational formulas and bounds, with no notion of a signature."""
