@@ -47,7 +47,10 @@ Product = tuple[Sig, ...]
 """One signature per column, never a subset signature. An empty relation has NONE in every column."""
 
 Type = tuple[Product, ...]
-"""A union of products that is sure to contain an expression's value. A formula's type is `()`."""
+"""A union of products that bounds an expression's value. A formula's type is `()`.
+
+A call does not enforce its declarations, so the type of a parameter or a call is a claim, not a guarantee.
+"""
 
 
 def _constant(name: str, parent: Sig | None) -> Sig:

@@ -1,0 +1,66 @@
+"""Turns a name into its readings: a local, else a macro, else every visible declaration of that name."""
+
+from collections.abc import Callable
+
+from relmodel.model import Expr, Field, Function, Sig, Var
+from relmodel.source import ModelError, Span
+from relmodel.typecheck import algebra, drafts, hierarchy, wording
+from relmodel.typecheck.context import Context
+from relmodel.typecheck.drafts import Draft
+from relmodel.typecheck.namespace import Broken, Macro, Routine
+from relmodel.typecheck.report import already_reported
+
+
+def variable(var: Var, span: Span) -> Expr:
+    return Expr("var", (), span, var.type, var)
+
+
+def signature(sig: Sig, span: Span) -> Expr:
+    return Expr("sig", (), span, sig.type, sig)
+
+
+def readings(
+    name: str, whole: bool, span: Span, context: Context, declare: Callable[[Routine], Function]
+) -> list[Draft]:
+    """The readings of a name that is not a local. `whole` is set by `@`: no `this` is implied."""
+    members = context.module.lookup(name)
+    if macros := [member for member in members if isinstance(member, Macro)]:
+        if len(macros) > 1:
+            spellings = wording.listing((f"`{context.module.qualified(name, m)}`" for m in macros), "or")
+            raise ModelError.at(
+                span, f"`{name}` is ambiguous: several modules have that macro", f"write {spellings}"
+            )
+        return [Draft("macro", (), span, (), (macros[0], ()))]
+    this = None
+    if context.sig and context.sig.this and not whole:
+        this = drafts.done(variable(context.sig.this, span))
+    found = []
+    for member in members:
+        if isinstance(member, Sig):
+            found.append(drafts.done(signature(member, span)))
+        elif isinstance(member, Field):
+            found += _field(member, this, span, context)
+        elif isinstance(member, Routine) and not context.bound_of:
+            found += _function(declare(member), this, span)
+        elif isinstance(member, Broken):
+            raise already_reported()
+    return found
+
+
+def _field(field: Field, this: Draft | None, span: Span, context: Context) -> list[Draft]:
+    relation = drafts.done(Expr("field", (), span, field.type, field))
+    if context.sig is None:
+        return [relation]
+    if hierarchy.inherits(context.sig, field.sig):
+        return [drafts.operator(".", (this, relation), span) if this else relation]
+    relation.penalty = 1  # a signature's own fields come first
+    return [] if context.bound_of else [relation]
+
+
+def _function(function: Function, this: Draft | None, span: Span) -> list[Draft]:
+    plain = drafts.call(function, (), span)
+    if not (this and function.parameters and algebra.overlap(this.type, function.parameters[0].type)):
+        return [plain]
+    receiver = drafts.done(this.value)
+    receiver.penalty = 1  # `this` is supplied only if the call needs it
+    return [plain, drafts.call(function, (receiver,), span)]
