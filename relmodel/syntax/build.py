@@ -213,7 +213,7 @@ class Builder:
 
     def _share_line(self, before: Span, after: Span) -> None:
         """The grammar reads `a * b` as two formulas, `a` and `*b`, which is never what was meant."""
-        sign, following = self.source.text[after.start : after.start + 2].ljust(2)
+        sign, following = self.source.text[after.start], self.source.text[after.start + 1]
         if sign in "*^" and (before.end == after.start or following in " 0123456789"):
             message = f"`{sign}` is closure, so it cannot stand between two values"
             token = Token(sign, sign, after.start, after.start + 1)

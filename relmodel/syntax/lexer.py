@@ -66,7 +66,8 @@ _TOKEN = re.compile(
     (?: (?P<word> (?:\.\.?/){{0,99}}+ {_WORD} (?:[ ]*/[ ]*{_WORD})*+ ['‘’]* )
       | (?P<number> [0-9]\w* )
       | (?P<text> "(?:[^"\\\n]|\\[^\n])*+"? )
-      | (?P<sign> <=> | >>> | [-=:>]> | <[=:<] | >= | =[<=] | && | \|\| | \+\+ | :: | \.\. | /\* | . )
+      | (?P<sign> <[=-]> | >>> | ==> | [-=:<>]> | <[=:<] | /\\ | \\/
+               | >= | =[<=] | && | \|\| | \+\+ | :: | \.\. | /\* | . )
       | \Z )""",
     re.VERBOSE | re.DOTALL,
 )
@@ -79,6 +80,8 @@ def tokenize(text: str) -> list[Token]:
 def _scan(text: str) -> list[Token]:
     tokens = []
     depth = 0
+    if "\0" in text:
+        return [_not_text(text.index("\0")), Token(END, "", 0, 0)]
     for match in _TOKEN.finditer(text):
         group = match.lastgroup
         if group is None:
@@ -97,10 +100,8 @@ def _scan(text: str) -> list[Token]:
             tokens.append(Token(kind, value, start, end))
         elif written.isascii() and written.isidentifier():
             tokens.append(Token("NAME", written, start, end))
-        elif "\ufffd" in written or written == "\0":
-            start += max(0, written.find("\ufffd"))
-            cause = "this file is not UTF-8 text", "if it is a model, save it with the encoding UTF-8"
-            tokens.append(Token("ERROR", cause, start, start + 1))
+        elif "\ufffd" in written:
+            tokens.append(_not_text(start + written.index("\ufffd")))
             break
         elif group == "word":
             tokens += _word(written, start)
@@ -122,6 +123,11 @@ def too_deep() -> tuple[str, str]:
         f"this is nested more than {MAX_NESTING:,} levels deep, which is the limit",
         "split it into several facts, predicates or functions",
     )
+
+
+def _not_text(place: int) -> Token:
+    cause = "this file is not UTF-8 text", "if it is a model, save it with the encoding UTF-8"
+    return Token("ERROR", cause, place, place + 1)
 
 
 def _word(written: str, start: int) -> list[Token]:
@@ -169,7 +175,7 @@ def _text(written: str) -> tuple[str, Any]:
 
 
 def _stray(sign: str, start: int) -> Token:
-    from relmodel.syntax.mistakes import foreign_sign
+    from relmodel.syntax.signs import foreign_sign
 
     return Token("ERROR", foreign_sign(sign), start, start + len(sign))
 

@@ -43,12 +43,13 @@ def _parse(source: Source, start: str) -> Any:
         try:
             result = automaton.run(tables, start, tokens, first, builder)
         except automaton.Stuck as stuck:
-            from relmodel.syntax.mistakes import Mistake, explain
+            from relmodel.syntax.mistakes import explain
+            from relmodel.syntax.stop import Stop
 
             expected = automaton.acceptable(tables, start, tokens[first : stuck.index])
-            mistake = Mistake(source, tokens[first:], stuck.index - first, expected, start == "module")
-            errors.append(explain(mistake))
-            skipped = mistake.next_paragraph()
+            stop = Stop(source, tokens[first:], stuck.index - first, expected, start == "module")
+            errors.append(explain(stop))
+            skipped = stop.next_paragraph()
             first = None if skipped is None else first + skipped
         else:
             if not errors:
