@@ -86,13 +86,11 @@ class Solution(NamedTuple):
     """The value of every relation, by name, in each state.
 
     The last state steps back to state `loop`. That is None for a static solution, and for a prefix
-    that cannot go on. `hints` gives, for each variable whose quantifier is too large to enumerate,
-    the values that settle it: wherever a witness or a counterexample exists, one is among them.
+    that cannot go on.
     """
 
     states: tuple[Mapping[str, Rows], ...]
     loop: int | None = None
-    hints: Mapping[Node, tuple[Rows, ...]] = {}
 
 
 class TooLarge(Exception):

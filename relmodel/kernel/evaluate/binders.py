@@ -15,13 +15,15 @@ from relmodel.kernel.problem import Rows, TooLarge
 Scope = dict[Node | None, Any]  # each variable's value, and under None the position in the trace
 Code = Callable[[Scope], Any]
 Compile = Callable[[Node], Code]
-Hints = Mapping[Node, tuple[Rows, ...]]
+# Given a quantifier, its free variables' values and a position: a witness (against ALL, a counterexample).
+Oracle = Callable[[Node, Mapping[Node, Rows], int], Rows | None]
 
-_FEW_BITS = 10  # up to 2**_FEW_BITS values, a search does not rely on hints
-_MOST_BITS = 14  # the most tuples whose subsets are tried when there is no hint
+_FEW_ATOMS = 1 << 12  # past this many unlisted atoms, ask the oracle
+_FEW_TUPLES = 8  # and past the subsets of this many tuples
+_MOST_TUPLES = 16  # the most tuples whose subsets are tried when there is no oracle
 
 
-def binder(node: Node, outer: Compile, inner: Compile, planner: Planner, hints: Callable[[], Hints]) -> Code:
+def binder(node: Node, outer: Compile, inner: Compile, planner: Planner, oracle: Oracle | None) -> Code:
     """`outer` compiles terms that are evaluated once, and `inner` those evaluated for each binding."""
     variable, domain, body = node.args
     condition = TRUE if body.arity != FORMULA else negation(body) if node.op is Op.ALL else body
@@ -52,17 +54,28 @@ def binder(node: Node, outer: Compile, inner: Compile, planner: Planner, hints: 
         if node.op is Op.SOME_SET:
             if not outer_holds(scope):
                 return False
-            values = _subsets(rows, hints().get(variable))
-        elif isinstance(rows, Lazy):
-            values = _wide_atoms(rows, hints().get(variable))
+            if oracle and not _few(rows, _FEW_TUPLES):
+                return asked(oracle, scope, rows)
+            values = _subsets(rows)
+        elif oracle and isinstance(rows, Lazy) and not _few(rows, _FEW_ATOMS):
+            return asked(oracle, scope, rows)
         else:
-            values = map(frozenset, zip(order(rows)))
+            values = map(frozenset, zip(rows if isinstance(rows, Lazy) else order(rows)))
         scope = scope.copy()
         for value in values:
             scope[variable] = value
             if each(scope):
                 return True
         return False
+
+    def asked(oracle: Oracle, scope: Scope, rows: Set) -> bool:
+        witness = oracle(node, {free: scope[free] for free in node.free}, scope[None])
+        if witness is None:
+            return False
+        fits = subset(witness, rows) and (node.op is Op.SOME_SET or len(witness) == 1)
+        if not (fits and each({**scope, variable: witness})):
+            raise AssertionError(f"the value found for {variable} does not settle its quantifier")
+        return True
 
     outer_holds = outer(conjunction(search.before if node.op is Op.SOME_SET else ()))
     match node.op:
@@ -109,19 +122,11 @@ def _in_order(rows: Iterable[Row]) -> Iterable[Row]:
     return sorted(rows, key=repr)
 
 
-def _wide_atoms(atoms: Lazy, hints: tuple[Rows, ...] | None) -> Iterator[Rows]:
-    yield from (hint for hint in hints or () if len(hint) == 1 and subset(hint, atoms))
-    if hints is None or _few(atoms, 1 << _FEW_BITS):
-        yield from map(frozenset, zip(atoms))
-
-
-def _subsets(rows: Set, hints: tuple[Rows, ...] | None) -> Iterator[Rows]:
-    yield from (hint for hint in hints or () if subset(hint, rows))
-    if _few(rows, _MOST_BITS if hints is None else _FEW_BITS):
-        pool = list(_in_order(listed(rows)))
-        yield from map(frozenset, chain.from_iterable(combinations(pool, n) for n in range(len(pool) + 1)))
-    elif hints is None:
-        raise TooLarge(f"it ranges over the subsets of more than {_MOST_BITS} tuples, too many to try")
+def _subsets(rows: Set) -> Iterator[Rows]:
+    if not _few(rows, _MOST_TUPLES):
+        raise TooLarge(f"it ranges over the subsets of more than {_MOST_TUPLES} tuples, too many to try")
+    pool = list(_in_order(listed(rows)))
+    return map(frozenset, chain.from_iterable(combinations(pool, n) for n in range(len(pool) + 1)))
 
 
 def _few(rows: Set, most: int) -> bool:

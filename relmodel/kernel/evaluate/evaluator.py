@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from relmodel.kernel.evaluate import algebra, measures
-from relmodel.kernel.evaluate.binders import Code, Scope, binder
+from relmodel.kernel.evaluate.binders import Code, Oracle, Scope, binder
 from relmodel.kernel.evaluate.guards import Planner
 from relmodel.kernel.evaluate.lasso import Lasso, temporal
 from relmodel.kernel.evaluate.sets import EMPTY, Lazy, Table, between, listed
@@ -48,9 +48,14 @@ _BINARY: dict[Op, Callable[[Any, Any], Any]] = {
 
 
 class Evaluator:
-    """The value of any term in one solution. `divided_by_zero` says if evaluation has met a zero divisor."""
+    """The value of any term in one solution.
 
-    def __init__(self, solution: Solution) -> None:
+    `oracle` is asked about quantifiers that have too many values to try, and its witnesses are verified.
+    `divided_by_zero` says whether evaluation has met a zero divisor.
+    """
+
+    def __init__(self, solution: Solution, oracle: Oracle | None = None) -> None:
+        self._oracle = oracle
         self._planner = Planner()
         self._plain: dict[Node, Code] = {}
         self._memoised: dict[Node, Code] = {}
@@ -122,7 +127,7 @@ class Evaluator:
                 lambda term: self._code(term, free, timed),
                 lambda term: self._code(term, free + 1, timed),
                 self._planner,
-                lambda: self._solution.hints,
+                self._oracle,
             )
         if op in TEMPORAL:
             return temporal(node, [self._shared(arg) for arg in node.args], lambda: self._lasso)

@@ -1,4 +1,4 @@
-"""What random small terms cannot show: wide integers, hints, division, bounds and large instances."""
+"""What random small terms cannot show: wide integers, oracles, division, bounds and large instances."""
 
 import pytest
 
@@ -22,8 +22,8 @@ STATE = {
 }
 
 
-def value(node, state=STATE, hints=None):
-    return Evaluator(Solution((state,), None, hints or {})).value(node)
+def value(node, state=STATE, oracle=None):
+    return Evaluator(Solution((state,)), oracle).value(node)
 
 
 def join(left, right):
@@ -73,19 +73,20 @@ def test_listing_a_wide_set_names_it():
     assert UNIV in raised.value.terms
 
 
-def test_hints_settle_a_wide_quantifier():
+def test_an_oracle_settles_a_wide_quantifier_and_its_witness_is_verified():
     square = make(Op.MULTIPLY, make(Op.SUM, X), make(Op.SUM, X))
     root = make(Op.EXISTS, X, INT, make(Op.SAME, square, literal(2**80)))
-    assert value(root, hints={X: (frozenset({(2**40,)}),)}) is True
-    assert value(root, hints={X: ()}) is False
+    assert value(root, oracle=lambda *_: frozenset({(2**40,)})) is True
+    assert value(root, oracle=lambda *_: None) is False
+    with pytest.raises(AssertionError):
+        value(root, oracle=lambda *_: frozenset({(3,)}))
     with pytest.raises(TooLarge):
         value(root)
 
 
-def test_a_hint_outside_the_domain_is_ignored_and_few_subsets_are_all_tried():
-    hints = {X: (frozenset({("a",), ("b",), ("c",)}),)}
+def test_few_subsets_are_all_tried_whatever_the_oracle_says():
     size = [make(Op.SOME_SET, X, A, make(Op.SAME, make(Op.COUNT, X), literal(n))) for n in (2, 3)]
-    assert [value(formula, hints=hints) for formula in size] == [True, False]
+    assert [value(formula, oracle=lambda *_: None) for formula in size] == [True, False]
 
 
 @pytest.mark.parametrize("guarded", [True, False])
