@@ -49,11 +49,6 @@ def declarations(
         if decl.disj_bound:
             message = "`disj` after the colon is only for fields"
             raise ModelError.at(decl.span, message, "put it before the names, as in `disj x, y: S`")
-        if decl.defined:
-            message = "a variable is declared with a colon; only a field can be defined with `=`"
-            raise ModelError.at(decl.span, message, "use `let` to name a value")
-        if decl.var or decl.private:
-            raise ModelError.at(decl.span, f"only a field can be `{'var' if decl.var else 'private'}` here")
         expr = bound(checker, decl.bound, context)
         variables = tuple(Var(name.text, name.span, expr.type) for name in decl.names)
         decls.append(Decl(variables, expr, decl.disj, decl.span))

@@ -54,7 +54,7 @@ def _assertions(name: str, root: Namespace) -> list[Claim | None]:
     owner, last = root.follow(name)
     if owner and last in owner.assertions:
         return [owner.assertions[last]]
-    return [module.assertions[name] for module in root.visible if name in module.assertions]
+    return [m.assertions[last] for m in (owner.visible if owner else ()) if last in m.assertions]
 
 
 def _routines(name: str, root: Namespace) -> list[Routine]:

@@ -8,6 +8,7 @@ from relmodel.source import ModelError, Source, read_source
 from relmodel.syntax import parse_expression, parse_scope
 from relmodel.typecheck import commands, hierarchy
 from relmodel.typecheck.context import Context
+from relmodel.typecheck.lints import lint
 from relmodel.typecheck.modules import Loader
 from relmodel.typecheck.namespace import Namespace
 from relmodel.typecheck.paragraphs import Paragraphs
@@ -55,7 +56,7 @@ def typecheck(source: Source, read: Callable[[str], Source] = read_source) -> Mo
     report.raise_errors()
 
     sources = list(dict.fromkeys(module.written.source for module in modules if not module.library))
-    return Model(
+    model = Model(
         sigs=tuple(sigs),
         functions=tuple(functions),
         facts=tuple(facts),
@@ -63,9 +64,10 @@ def typecheck(source: Source, read: Callable[[str], Source] = read_source) -> Mo
         commands=tuple(checked_commands),
         exact=tuple(loader.exact),
         sources=tuple(sources),
-        warnings=tuple(in_order(list(report.warnings), sources)),
+        warnings=(),
         names=modules[0],
     )
+    return model._replace(warnings=tuple(in_order([*report.warnings, *lint(model)], sources)))
 
 
 def check_expression(model: Model, source: Source, extra: Mapping[str, Var] | None = None) -> Expr:

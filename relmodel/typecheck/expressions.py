@@ -75,7 +75,9 @@ class Checker:
                 marks = None if node.value == ("set", "set") else node.value
                 return drafts.operator(op, [self.draft(arg, context) for arg in args], span, marks)
             case "set":
-                return drafts.operator("mark", [self.draft(args[0], context)], span, op)
+                operand = self.draft(args[0], context)
+                # An arrow is a set of tuples anyway, and keeps its own marks.
+                return operand if operand.op == "->" else drafts.operator("mark", [operand], span, op)
             case "seq":
                 element = self.draft(args[0], context)
                 return Draft(

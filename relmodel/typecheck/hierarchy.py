@@ -152,9 +152,9 @@ def _warn_of_mixed_variability(sig: Sig, report: Report) -> None:
 
 
 def inherits(sig: Sig, owner: Sig) -> bool:
-    """Whether every atom of `sig` is in `owner` by declaration, and so has its fields."""
+    """Whether `sig` has the fields of `owner`. A subset signature has those of each of its parents."""
     if sig is owner:
         return True
     if sig.subset_of:
-        return all(inherits(parent, owner) for parent in sig.subset_of)
+        return any(inherits(parent, owner) for parent in sig.subset_of)
     return algebra.extends(sig, owner)

@@ -22,7 +22,7 @@ def signature(sig: Sig, span: Span) -> Expr:
 def readings(
     name: str, whole: bool, span: Span, context: Context, declare: Callable[[Routine], Function]
 ) -> list[Draft]:
-    """The readings of a name that is not a local. `whole` is set by `@`: no `this` is implied."""
+    """The readings of a name that is not a local. After `@`, a field is the `whole` relation."""
     members = context.module.lookup(name)
     if macros := [member for member in members if isinstance(member, Macro)]:
         if len(macros) > 1:
@@ -32,14 +32,14 @@ def readings(
             )
         return [Draft("macro", (), span, (), (macros[0], ()))]
     this = None
-    if context.sig and context.sig.this and not whole:
+    if context.sig and context.sig.this:
         this = drafts.done(variable(context.sig.this, span))
     found = []
     for member in members:
         if isinstance(member, Sig):
             found.append(drafts.done(signature(member, span)))
         elif isinstance(member, Field):
-            found += _field(member, this, span, context)
+            found += _field(member, None if whole else this, span, context)
         elif isinstance(member, Routine) and not context.bound_of:
             found += _function(declare(member), this, span)
         elif isinstance(member, Broken):

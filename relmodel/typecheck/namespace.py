@@ -83,13 +83,18 @@ class Namespace:
         return module, last
 
     def lookup(self, name: str, among: list[Namespace] | None = None) -> list[Member]:
-        """Everything visible here under `name`."""
-        modules = among or self.visible
+        """Everything visible here under `name`. `alias/x` prefers that module's own x, and fields last."""
         if name in CONSTANTS:
             return [CONSTANTS[name]]
-        if "/" in name:
-            owner, name = self.follow(name)
-            modules = [owner] if owner else []
+        if "/" not in name:
+            return self._declared(name, among or self.visible)
+        owner, name = self.follow(name)
+        if owner is None:
+            return []
+        found = self._declared(name, [owner]) or self._declared(name, owner.reachable())
+        return [member for member in found if not isinstance(member, Field)] or found
+
+    def _declared(self, name: str, modules: list[Namespace]) -> list[Member]:
         found = [
             member
             for module in modules

@@ -25,8 +25,12 @@ def check_operator(expr: Expr, relevant: list[Type], report: Report) -> None:
             message = f"{quote(first.span)} is {describe(first.type)}, so it can never be followed twice"
             report.warn(expr.span, message, "its closure adds nothing: drop the `^`")
         case "-" if not inhabited(relevant[1]):
-            why = _both(first, last) if not overlap(first.type, last.type) else "it cannot matter here"
-            report.warn(last.span, f"taking away {quote(last.span)} removes nothing: {why}")
+            why = (
+                _both(first, last)
+                if not overlap(first.type, last.type)
+                else "its context has no use for those tuples"
+            )
+            report.warn(last.span, f"taking away {quote(last.span)} changes nothing: {why}")
         case "+" | "++" | "if":
             _check_alternatives(expr, relevant, report)
 
@@ -41,10 +45,13 @@ def _why_empty(expr: Expr) -> str:
 
 def _check_alternatives(expr: Expr, relevant: list[Type], report: Report) -> None:
     operands = expr.args[-len(relevant) :]
+    # A union of which nothing is of use is reported by the operator that makes it so.
+    if expr.op == "+" and not any(map(inhabited, relevant)):
+        return
     for operand, useful in zip(operands, relevant, strict=True):
-        if not inhabited(useful) and (expr.op != "if" or inhabited(operand.type)):
-            message = f"{quote(operand.span)} cannot matter here: it is {describe(operand.type)}"
-            report.warn(operand.span, message + (", which its context cannot use" * inhabited(operand.type)))
+        if inhabited(operand.type) and not inhabited(useful):
+            message = f"{quote(operand.span)} is {describe(operand.type)}, which its context has no use for"
+            report.warn(operand.span, message)
             return
     if expr.op == "++" and not overlap(*(first_columns(operand.type) for operand in operands)):
         report.warn(expr.span, f"`++` can override nothing: {_both(*operands)}", "`+` would do the same")
