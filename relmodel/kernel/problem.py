@@ -100,3 +100,4 @@ class TooLarge(Exception):
         super().__init__(reason)
         self.reason = reason
         self.terms = list(terms)
+        self.span: Span | None = None  # the constraint that they are in
