@@ -1,1 +1,51 @@
-"""A bounded relational model finder for the Alloy 6 language."""
+"""A bounded relational model finder for the Alloy 6 language.
+
+    model = relmodel.load("friends.rm")
+    result = model.solve("Symmetric")
+    result.verdict, result.instance["friends"]
+
+Each name is imported when it is first used, so that the command line loads only what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from relmodel.api.instance import Instance as Instance
+    from relmodel.api.instance import Result as Result
+    from relmodel.api.model import Command as Command
+    from relmodel.api.model import Model as Model
+    from relmodel.api.model import Undecided as Undecided
+    from relmodel.api.model import load as load
+    from relmodel.api.model import loads as loads
+    from relmodel.api.options import OptionError as OptionError
+    from relmodel.engine.outcome import EngineFault as EngineFault
+    from relmodel.source import Diagnostic as Diagnostic
+    from relmodel.source import ModelError as ModelError
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Command": "api.model",
+    "Diagnostic": "source",
+    "EngineFault": "engine.outcome",
+    "Instance": "api.instance",
+    "Model": "api.model",
+    "ModelError": "source",
+    "OptionError": "api.options",
+    "Result": "api.instance",
+    "Undecided": "api.model",
+    "load": "api.model",
+    "loads": "api.model",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'relmodel' has no attribute {name!r}")
+    return getattr(import_module(f"relmodel.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_HOMES]

@@ -1,5 +1,6 @@
 """A solver that is a program: it is given a DIMACS file, and answers as in the SAT Competition."""
 
+import os
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -61,7 +62,8 @@ class Outside(Solver):
         """The program's model, or None if it says that there is none."""
         variables = max(map(abs, chain.from_iterable(clauses)), default=0)
         try:
-            with tempfile.TemporaryDirectory(prefix="relmodel-") as folder:
+            # If this process is killed, the one that started it finds the folder by this name.
+            with tempfile.TemporaryDirectory(prefix=f"relmodel-{os.getpid()}-") as folder:
                 path = Path(folder, "problem.cnf")
                 with path.open("w") as file:
                     file.write(f"p cnf {variables} {len(clauses)}\n")

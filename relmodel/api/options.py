@@ -1,0 +1,68 @@
+"""The options of a search: one list, for Python's keywords and for the command line."""
+
+import os
+from typing import Literal, NamedTuple, TypedDict
+
+
+class OptionError(ValueError):
+    """An option's value, or the choice of a command, is refused."""
+
+
+class Options(NamedTuple):
+    scope: str | int | None = None  # replaces the signatures' scopes: 5, or "4 but 2 Book"
+    instances: int | Literal["all"] = 1
+    ints: Literal["exact", "wrap"] = "exact"
+    timeout: float | None = None  # seconds per command
+    solver: str | None = None
+    jobs: int = 1  # processes
+    proof: str | os.PathLike[str] | None = None  # a folder for the CNF and DRAT proof of each UNSAT
+
+    def checked(self) -> "Options":
+        """Raise OptionError for a value that cannot work. Makes the folder for proofs."""
+        if self.instances != "all" and not _is_count(self.instances):
+            raise OptionError(f"`instances` must be a whole number from 1 up, or `all`, not {self.instances}")
+        if self.ints not in ("exact", "wrap"):
+            raise OptionError(f"`ints` must be `exact` or `wrap`, not {self.ints}")
+        if self.timeout is not None and not (isinstance(self.timeout, int | float) and self.timeout > 0):
+            raise OptionError(f"`timeout` must be a number of seconds above 0, not {self.timeout}")
+        if not _is_count(self.jobs):
+            raise OptionError(f"`jobs` must be a whole number from 1 up, not {self.jobs}")
+        if self.solver is not None:
+            _try_solver(self.solver, self.proof is not None)
+        if self.proof is not None:
+            _make_folder(os.fspath(self.proof))
+        return self
+
+
+class Keywords(TypedDict, total=False):
+    """Options, as a type checker wants them for `**options`."""
+
+    scope: str | int | None
+    instances: int | Literal["all"]
+    ints: Literal["exact", "wrap"]
+    timeout: float | None
+    solver: str | None
+    jobs: int
+    proof: str | os.PathLike[str] | None
+
+
+def _is_count(value: object) -> bool:
+    return isinstance(value, int) and value >= 1
+
+
+def _try_solver(name: str, proof: bool) -> None:
+    from relmodel.sat import SolverFailed, open_solver
+
+    try:
+        open_solver(name, proof).close()
+    except SolverFailed as failure:
+        raise OptionError(failure.reason) from None
+
+
+def _make_folder(path: str) -> None:
+    try:
+        os.makedirs(path, exist_ok=True)
+    except OSError as error:
+        raise OptionError(f"cannot make the folder `{path}` for proofs: {error.strerror}") from None
+    if not os.access(path, os.W_OK):
+        raise OptionError(f"cannot write proofs into the folder `{path}`")

@@ -1,0 +1,21 @@
+"""The command line: the only user of click, and a thin layer over the API.
+
+This file is read before the first worker starts, so it imports nothing.
+"""
+
+# Each subcommand: its click command as "module:name", and what a worker should import for it, if it
+# wants one started at once.
+SUBCOMMANDS: dict[str, tuple[str, str | None]] = {
+    "check": ("relmodel.cli.execute:check", "relmodel.api.answer"),
+    "run": ("relmodel.cli.execute:run", "relmodel.api.answer"),
+    "commands": ("relmodel.cli.commands:commands", None),
+    "cnf": ("relmodel.cli.cnf:cnf", "relmodel.api.dimacs"),
+}
+
+OK = 0
+NOT_OK = 1
+REFUSED = 2
+UNDECIDED = 3
+FAULT = 70
+INTERRUPTED = 130
+CLOSED_PIPE = 141

@@ -1,0 +1,73 @@
+"""The options that subcommands share. A value's limits are checked by the API, not here."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from relmodel.api.options import OptionError, Options
+from relmodel.views import FORMATS
+from relmodel.workers.pool import available_cores
+
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
+
+
+def _count(context: click.Context, parameter: click.Parameter, value: str) -> int | str:
+    return int(value) if value.isdecimal() and len(value) < 19 else value
+
+
+files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
+file = click.argument("file")
+command = click.option(
+    "-c",
+    "--command",
+    "patterns",
+    multiple=True,
+    metavar="X",
+    help="Only this command: a name, a glob, or an index from 0. Repeatable.",
+)
+scope = click.option("--scope", metavar="TEXT", help='Replace the signatures\' scopes: 5, or "4 but 2 Book".')
+instances = click.option(
+    "-n",
+    "--instances",
+    default="1",
+    callback=_count,
+    metavar="N|all",
+    help="Show up to N instances per command.  [default: 1]",
+)
+output_format = click.option(
+    "--format",
+    type=click.Choice(list(FORMATS)),
+    default="text",
+    help="How to write results.  [default: text]",
+)
+ints = click.option(
+    "--ints",
+    type=click.Choice(["exact", "wrap"]),
+    default="exact",
+    help="Exact integers, or two's complement as in Alloy.  [default: exact]",
+)
+timeout = click.option(
+    "--timeout", type=float, metavar="SECONDS", help="Per command. Past it, the verdict is UNKNOWN."
+)
+solver = click.option(
+    "--solver", metavar="NAME", help="A PySAT solver, such as glucose42, or a DIMACS program's command line."
+)
+jobs = click.option(
+    "-j", "--jobs", type=int, default=available_cores, metavar="N", help="Processes.  [default: one per core]"
+)
+proof = click.option("--proof", metavar="DIR", help="Write the CNF and a DRAT proof of each UNSAT there.")
+
+
+def searching(function: Decorated) -> Decorated:
+    """Add an option for each field of the API's Options."""
+    for option in reversed([scope, instances, ints, timeout, solver, jobs, proof]):
+        function = option(function)
+    return function
+
+
+def checked(**given: Any) -> Options:
+    try:
+        return Options(**given).checked()
+    except OptionError as error:
+        raise click.UsageError(str(error)) from None

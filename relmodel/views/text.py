@@ -1,0 +1,112 @@
+"""Results for people: a verdict in plain words, the sizes searched, and the evidence."""
+
+import io
+from typing import TextIO
+
+from relmodel.instance import Instance, Result
+from relmodel.source.render import printable
+from relmodel.views.listing import describe
+from relmodel.views.report import Report
+from relmodel.views.terminal import palette_for, width_of
+from relmodel.views.wording import expectation_words, noun_for, plural, searched_words, verdict_words
+
+_INDENT = "  "
+_SEARCHED_COLUMN = 60
+_STUCK = (
+    "The facts allow the steps below, which break the claim. They are stuck, at a dead end or with too\n"
+    "few steps left to loop, and only traces that go on for ever count as counterexamples."
+)
+_STUCK_HINT = "Let the model do nothing in a step (stutter), or allow more steps."
+
+
+def as_text(result: Result[Instance]) -> str:
+    out = io.StringIO()
+    report, several = TextReport(out, out), len(result.instances) > 1
+    for number, instance in enumerate(result.instances, 1):
+        report.instance(result, instance, number if several else None)
+    report.result(result, len(result.instances) if several else None)
+    return out.getvalue().rstrip("\n")
+
+
+class TextReport(Report):
+    def __init__(self, out: TextIO, err: TextIO) -> None:
+        super().__init__(out, err)
+        self._palette = palette_for(out)
+        self._width = width_of(out)
+        self._tally = {"ok": 0, "not ok": 0, "undecided": 0}
+        self._gap = False  # whether a blank line is due before the next verdict
+
+    def file(self, name: str) -> None:
+        self._gap = any(self._tally.values())
+        self._begin(self._palette.strong(f"== {printable(name)}"))
+
+    def instance(self, result: Result[Instance], instance: Instance, number: int | None) -> None:
+        if number in (None, 1):
+            self._verdict(result)
+        if number is None:
+            self._show(result, instance, _INDENT)
+        else:
+            self._note(self._palette.strong(f"{noun_for(result)} {number}"))
+            self._show(result, instance, 2 * _INDENT)
+        self.out.flush()
+
+    def result(self, result: Result[Instance], count: int | None) -> None:
+        if result.verdict != "SAT":
+            self._verdict(result)
+        elif count is not None:
+            end = ", and there are no more" if result.exhausted else "; there may be more"
+            self._note(f"{plural(count, noun_for(result))}{end}.")
+        if result.reason:
+            lead = "The list was cut short" if result.verdict == "SAT" else "Reason"
+            self._note(f"{lead}: {printable(result.reason).rstrip('.')}.")
+        if result.stuck:
+            self._note(_STUCK)
+            self._show(result, result.stuck, 2 * _INDENT)
+            self._note(_STUCK_HINT)
+        if result.verdict == "SAT" and result.kind == "check":
+            self._note(self._palette.faint("SAT on a check means the claim is false."))
+        if expectation := expectation_words(result):
+            self._note(self._palette.faint(expectation) if result.ok else self._palette.bad(expectation))
+        if result.proof:
+            self._note(f"Proof: {printable(' and '.join(result.proof))}")
+        self._tally["ok" if result.ok else "not ok" if result.failed else "undecided"] += 1
+        self.out.flush()
+
+    def close(self) -> None:
+        if (total := sum(self._tally.values())) > 1:
+            self._gap = True
+            counts = ", ".join(f"{count} {kind}" for kind, count in self._tally.items() if count)
+            self._begin(f"{total} commands: {counts}")
+        self.out.flush()
+
+    def _verdict(self, result: Result[Instance]) -> None:
+        palette = self._palette
+        paint = palette.good if result.ok else palette.bad if result.failed else palette.unsure
+        title, verdict = f"{result.kind} {printable(result.name)}: ", verdict_words(result)
+        line, sizes = palette.strong(title) + paint(verdict), searched_words(result.searched)
+        if result.verdict == "UNSAT":
+            self._begin(line + (". Larger sizes were not searched." if sizes else "."))
+            return
+        self._gap |= any(self._tally.values())
+        searched = f"{'searched' if result.verdict == 'SAT' else 'asked for'}: {sizes}"
+        column = max(_SEARCHED_COLUMN, len(title + verdict)) + 2
+        if sizes and column + len(searched) <= self._width:
+            self._begin(line + " " * (column - len(title + verdict)) + palette.faint(searched))
+        else:
+            self._begin(line)
+            if sizes:
+                self._note(palette.faint(searched))
+
+    def _show(self, result: Result[Instance], instance: Instance, indent: str) -> None:
+        mark = "the claim fails here" if result.kind == "check" else "the goal is reached here"
+        lines = describe(instance, self._width - len(indent), self._palette, mark)
+        self.out.write("".join(f"{indent}{line}\n" for line in lines))
+        self._gap = True
+
+    def _begin(self, line: str) -> None:
+        self.out.write("\n" * self._gap + line + "\n")
+        self._gap = False
+
+    def _note(self, text: str) -> None:
+        self.out.write("".join(f"{_INDENT}{line}\n" for line in text.split("\n")))
+        self._gap = True

@@ -1,0 +1,36 @@
+"""Messages over a pipe. Reading is unbuffered, so that `select` tells whether one is waiting."""
+
+import os
+import pickle
+from typing import Any
+
+from relmodel.workers.job import deep_recursion
+
+_HEADER = 8
+
+
+def send(pipe: int, message: object) -> None:
+    with deep_recursion():
+        body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    rest = memoryview(len(body).to_bytes(_HEADER) + body)
+    while rest:
+        rest = rest[os.write(pipe, rest) :]
+
+
+def receive(pipe: int) -> Any:
+    """The next message, or None if the other end is gone."""
+    try:
+        body = _read(pipe, int.from_bytes(_read(pipe, _HEADER)))
+    except EOFError:
+        return None
+    with deep_recursion():
+        return pickle.loads(body)
+
+
+def _read(pipe: int, size: int) -> bytearray:
+    data = bytearray()
+    while len(data) < size:
+        if not (more := os.read(pipe, min(size - len(data), 1 << 16))):
+            raise EOFError
+        data += more
+    return data
