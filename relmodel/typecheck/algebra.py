@@ -6,7 +6,7 @@ well: here a formula's type is the product of no columns. The type `()` means th
 
 from collections.abc import Iterable
 
-from relmodel.model import INT, NONE, UNIV, Product, Sig, Type
+from relmodel.model import INT, NONE, SEQ_INT, UNIV, Product, Sig, Type
 
 FORMULA: Type = ((),)
 NUMBER: Type = INT.type
@@ -43,31 +43,40 @@ def normal(products: Iterable[Product]) -> Type:
         return found
     while len(found) > MOST_PRODUCTS and (wider := _widen(found)) != found:
         found = wider
-    return tuple(
-        p
-        for p in found
-        if not any(q is not p and len(q) == len(p) and all(map(extends, p, q)) for q in found)
-    )
+    sigs = {sig for p in found for sig in p}
+    if NONE not in sigs and not any(ancestor in sigs for sig in sigs for ancestor in _ancestors(sig)):
+        return found
+    return tuple(p for p in found if not any(q is not p and _covers(q, p) for q in found))
+
+
+def _covers(wide: Product, narrow: Product) -> bool:
+    return len(wide) == len(narrow) and all(map(extends, narrow, wide))
 
 
 def _widen(products: Type) -> Type:
     """Replace the deepest signatures by their parents."""
-    depths = {sig: _depth(sig) for sig in dict.fromkeys(sig for p in products for sig in p)}
+    depths = {sig: len(_ancestors(sig)) for sig in dict.fromkeys(sig for p in products for sig in p)}
     deepest = max(depths.values())
     wider = {sig: sig.parent or sig if depth == deepest else sig for sig, depth in depths.items()}
     return tuple(dict.fromkeys(tuple([wider[sig] for sig in p]) for p in products))
 
 
-def _depth(sig: Sig) -> int:
-    depth = 0
+def _ancestors(sig: Sig) -> list[Sig]:
+    ancestors = []
     while sig.parent is not None:
-        sig, depth = sig.parent, depth + 1
-    return depth
+        sig = sig.parent
+        ancestors.append(sig)
+    return ancestors
 
 
 def inhabited(type: Type) -> bool:
     """Whether a value of this type can have a tuple (or is a formula)."""
     return any(NONE not in p for p in type)
+
+
+def holds_integers(type: Type) -> bool:
+    """Whether it is a set with integers among its declared members, which `univ` is not."""
+    return any(len(p) == 1 and p[0] in (INT, SEQ_INT) for p in type)
 
 
 def arities(type: Type) -> set[int]:

@@ -124,10 +124,14 @@ def _unrolled(checker: Checker, kind: str, node: tree.Expr, decl: Decl, context:
     """One copy of the body per meta atom, so that `x.value` has each atom's own type."""
     span, domain, name = node.span, decl.bound.args[0], decl.variables[0]
     cases = []
+    expansion = checker.macros.begin("this quantifier over meta signatures", span)
     for sig in checker.meta_atoms:
         if algebra.overlap(sig.type, domain.type):
             atom, variable = names.signature(sig, name.span), Var(name.name, name.span, sig.type)
             body = checker.formula(node.args[0], context.binding([variable]))
+            checker.macros.limit(
+                expansion, "its body is copied for each signature or field: nest fewer of them"
+            )
             body = Expr("let", (atom, body), body.span, (), variable)
             case = Expr(
                 "implies" if kind == "all" else "and", (Expr("in", (atom, domain), decl.span), body), span

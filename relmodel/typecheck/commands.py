@@ -1,6 +1,6 @@
 """Resolves what commands and scopes name. The numbers in a scope are checked when it is lowered."""
 
-from relmodel.model import SEQ_INT, Claim, Command, Expr, Function, Scope, SigScope, Steps
+from relmodel.model import NONE, SEQ_INT, Claim, Command, Expr, Function, Scope, SigScope, Steps
 from relmodel.source import ModelError, Span
 from relmodel.syntax import tree
 from relmodel.typecheck import wording
@@ -100,6 +100,8 @@ def check_scope(written: tree.Scope, root: Namespace) -> Scope:
     for bound in written.bounds:
         if bound.name.text != "steps":
             sig = SEQ_INT if bound.name.text == "seq" else root.find_sig(bound.name)
+            if sig is NONE:
+                raise ModelError.at(bound.span, "`none` is always empty, so it cannot be given a scope")
             sigs.append(SigScope(sig, bound.number or 0, bound.exactly, bound.span))
         elif steps is not None:
             raise ModelError.at(bound.span, "the steps are bounded twice", "keep one of the bounds")

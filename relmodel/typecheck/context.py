@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from relmodel.model import Sig, Var
 from relmodel.typecheck.drafts import Draft
-from relmodel.typecheck.namespace import Namespace
+from relmodel.typecheck.namespace import Macro, Namespace
 
 
 class Argument(NamedTuple):
@@ -16,7 +16,7 @@ class Argument(NamedTuple):
 
 
 class Context(NamedTuple):
-    """`sig` is the signature whose fact or field this is. `depth` counts the enclosing macro expansions.
+    """`sig` is the signature whose fact or field this is. `macros` are those being expanded around it.
 
     The bound of a `field` or of a `parameter` cannot call functions, and the former sees only its own
     signature's fields.
@@ -26,7 +26,7 @@ class Context(NamedTuple):
     locals: Mapping[str, Var | Argument]
     sig: Sig | None = None
     bound_of: Literal["field", "parameter"] | None = None
-    depth: int = 0
+    macros: tuple[Macro, ...] = ()
 
     def binding(self, variables: Iterable[Var]) -> "Context":
         return self._replace(locals={**self.locals, **{variable.name: variable for variable in variables}})

@@ -59,7 +59,7 @@ class Checker:
 
     def draft(self, node: tree.Expr, context: Context) -> Draft:
         op, span, args = node.op, node.span, node.args
-        self.macros.size += 1
+        self.macros.checked += 1
         match op:
             case "name" | "@" | "this":
                 return self._name(node.value or "this", op == "@", span, context)
@@ -141,7 +141,7 @@ class Checker:
             self.used.add(local)
             return done(names.variable(local, span))
         if local is not None:
-            self.macros.size += local.size
+            self.macros.copied += local.size
             return local.draft
         readings = names.readings(name, whole, span, context, self.declare)
         if not readings:
@@ -161,7 +161,7 @@ class Checker:
         for argument in arguments or [self._argument(arg, context) for arg in args]:
             if draft.op == "macro":
                 draft = self.macros.expand(self, draft, (argument,), node.span, context)
-            elif head.op == "Int" and len(args) == 1 and algebra.overlap(argument.draft.type, algebra.NUMBER):
+            elif head.op == "Int" and len(args) == 1 and algebra.holds_integers(argument.draft.type):
                 draft = done(self.resolver.number(argument.draft, "Int"))
             else:
                 draft = drafts.apply(draft, argument.draft, node.span)

@@ -37,7 +37,7 @@ def check(checker: Checker, node: tree.Expr, context: Context) -> Expr:
 
 def _independent(checker: Checker, nodes: Sequence[tree.Expr], context: Context) -> tuple[Expr, ...]:
     """Formulas whose errors are all reported, except in a macro, where that could take exponential time."""
-    if context.depth or len(nodes) < 2:
+    if context.macros or len(nodes) < 2:
         return tuple([checker.formula(node, context) for node in nodes])
     report, checked = Report(), []
     for node in nodes:

@@ -153,8 +153,11 @@ def _warn_of_mixed_variability(sig: Sig, report: Report) -> None:
 
 def inherits(sig: Sig, owner: Sig) -> bool:
     """Whether `sig` has the fields of `owner`. A subset signature has those of each of its parents."""
-    if sig is owner:
-        return True
-    if sig.subset_of:
-        return any(inherits(parent, owner) for parent in sig.subset_of)
-    return algebra.extends(sig, owner)
+    seen, pending = {sig}, [sig]
+    while pending:
+        step = pending.pop()
+        if algebra.extends(step, owner):
+            return True
+        pending += [parent for parent in step.subset_of if parent not in seen]
+        seen.update(step.subset_of)
+    return False

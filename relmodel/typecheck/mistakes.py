@@ -69,7 +69,9 @@ def not_a_number(draft: Draft, op: str) -> ModelError:
     if not algebra.relational(draft.type):
         return not_a_relation(draft)
     hint = f"`#({excerpt(draft.span)})` is its size"
-    if op in ("<", ">", "<=", ">=") and algebra.arities(draft.type) == {1}:
+    if algebra.overlap(draft.type, algebra.NUMBER):
+        hint = f"`{excerpt(draft.span)} & Int` is its integers"
+    elif op in ("<", ">", "<=", ">=") and algebra.arities(draft.type) == {1}:
         hint += "; to order atoms, open util/ordering and use `lt`, `gt`, `lte` or `gte`"
     return ModelError.at(draft.span, f"`{op}` needs integers, but {_is(draft)}", hint)
 

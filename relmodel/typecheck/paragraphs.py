@@ -66,7 +66,11 @@ class Paragraphs:
     def _field_bound(self, decl: tree.Decl, context: Context) -> Expr:
         checker = self.checker(context.module)
         if not decl.defined:
-            return binders.bound(checker, decl.bound, context)
+            bound = binders.bound(checker, decl.bound, context)
+            if not algebra.inhabited(bound.type):
+                message = f"a field needs something to hold, but {quote(bound.span)} is always empty"
+                raise ModelError.at(bound.span, message)
+            return bound
         if decl.var or decl.disj or decl.disj_bound:
             word = "var" if decl.var else "disj"
             raise ModelError.at(

@@ -29,7 +29,7 @@ class Resolver:
         return self.resolve(draft, drafts.relation(draft))
 
     def number(self, draft: Draft, op: str) -> Expr:
-        if not algebra.overlap(draft.type, algebra.NUMBER):
+        if not algebra.holds_integers(draft.type):
             raise mistakes.not_a_number(draft, op)
         return self.resolve(draft, algebra.NUMBER)
 
