@@ -114,7 +114,7 @@ def _rough_domain(variable: Node, domain: Node, guard: Node) -> Node:
                 if variable in target.free or not (found := _meeting(variable, term, target)):
                     continue
                 narrowed = make(Op.INTERSECT, domain, found)
-                if guard.op is Op.SOME or term is variable:
+                if guard.op is Op.SOME or term is variable and guard.op is Op.EQUAL:
                     return narrowed
                 if guard.op is Op.EQUAL or target is sides[0]:  # an empty target is in any term
                     return make(Op.IF, make(Op.SOME, target), narrowed, domain)

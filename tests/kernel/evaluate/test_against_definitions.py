@@ -169,6 +169,25 @@ def term(rng, arity, depth, variables):
     return rng.choice(options)()
 
 
+def guarded(rng):
+    """A binder whose condition has a shape that may narrow its domain."""
+    variable, field = build.variable(0, "v"), term(rng, 2, 0, [])
+    other = make(Op.INTERSECT, term(rng, 1, 1, []), term(rng, 1, 0, []))
+    path = rng.choice([variable, make(Op.JOIN, variable, field), make(Op.JOIN, field, variable)])
+    guard = rng.choice(
+        [
+            make(rng.choice([Op.IN, Op.EQUAL]), *rng.sample([path, other], 2)),
+            make(Op.SOME, make(Op.INTERSECT, *rng.sample([path, other], 2))),
+            make(Op.IN, make(Op.PRODUCT, *rng.sample([path, other], 2)), term(rng, 2, 0, [])),
+            make(rng.choice([Op.LESS, Op.SAME]), *rng.sample([make(Op.SUM, path), make(Op.SUM, other)], 2)),
+        ]
+    )
+    guard = build.negation(guard) if rng.random() < 0.3 else guard
+    return make(
+        rng.choice([Op.COMPREHENSION, Op.COMPREHENSION, Op.ALL]), variable, term(rng, 1, 1, []), guard
+    )
+
+
 def trace(rng):
     def rows(relation):
         candidates = itertools.product(ATOMS, repeat=relation.arity)
@@ -183,6 +202,7 @@ def disagreements(seeds):
     for seed in seeds:
         rng = random.Random(seed)
         node = term(rng, rng.choice([FORMULA, FORMULA, NUMBER, 1, 2, 3]), rng.randint(2, 4), [])
+        node = guarded(rng) if seed % 2 else node
         evaluator = Evaluator(trace(rng))
         for state in (0, rng.randrange(7)):
             solution = trace(rng)
