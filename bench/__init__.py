@@ -1,0 +1,1 @@
+"""Measurements and comparisons that need other tools. Run each as `python -m bench.NAME`."""

@@ -1,0 +1,77 @@
+"""The long run of the brute-force net: `python -m tests.nets --models 10000`."""
+
+import signal
+import sys
+import traceback
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from tests.nets.models import generate
+from tests.nets.net import Disagreement, check, choices, every_choice
+from tests.nets.text import shrink
+
+WRAP = "// ints: wrap\n"
+_CPU_SECONDS = 20
+
+
+def _ran_long(*_):
+    raise TimeoutError
+
+
+def attempt(source, wrap, disabled_sets):
+    """A tally, or the kind of failure and its particulars."""
+    signal.setitimer(signal.ITIMER_VIRTUAL, _CPU_SECONDS)
+    try:
+        return check(source, wrap, disabled_sets), None, ""
+    except Disagreement as failure:
+        return Counter(), *failure.args
+    except TimeoutError:
+        return Counter(["too slow"]), None, ""
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        return Counter(), f"{type(error).__name__} in {Path(frame.filename).name}:{frame.name}", repr(error)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+@click.command()
+@click.option("--models", default=1000, show_default=True)
+@click.option("--first", default=0, show_default=True, help="The first seed.")
+@click.option(
+    "--size", default=3, show_default=True, help="The largest scope. Brute force seldom reaches past 3."
+)
+@click.option("--every", is_flag=True, help="Turn off each optimisation in turn on every model.")
+@click.option("--stop-after", default=10, show_default=True, help="This many failures.")
+@click.option(
+    "--keep", type=click.Path(exists=True, path_type=Path), help="A folder for the shrunk failures."
+)
+def main(models, first, size, every, stop_after, keep):
+    """Compare the engine with brute force on generated models, and shrink each failure."""
+    sys.setrecursionlimit(40_000)
+    signal.signal(signal.SIGVTALRM, _ran_long)
+    total = Counter()
+    for seed in range(first, first + models):
+        tree, style = generate(seed, size)
+        settings = style.wrap, every_choice() if every else choices(seed)
+        tally, kind, _ = attempt(str(tree), *settings)
+        total.update([*tally.elements(), "models"])
+        if tally["too slow"]:
+            click.echo(f"// seed {seed}: too slow")
+        if kind:
+            tree = shrink(tree, lambda each, kind=kind, rest=settings: attempt(str(each), *rest)[1] == kind)
+            click.echo(
+                f"// seed {seed}: {kind}: {attempt(str(tree), *settings)[2]}\n{WRAP * style.wrap}{tree}"
+            )
+            if keep:
+                (keep / f"seed_{seed}.rm").write_text(f"{WRAP * style.wrap}{tree}")
+            total["failures"] += 1
+            if total["failures"] == stop_after:
+                break
+    click.echo(dict(total))
+    raise SystemExit(bool(total["failures"]))
+
+
+if __name__ == "__main__":
+    main()
