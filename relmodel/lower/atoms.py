@@ -77,7 +77,7 @@ def starved(model: Model, sizes: Sizes, shares: dict[Sig, Share]) -> list[Diagno
                 f"ordering `{sig.label}` makes its scope exactly {size}, which fills `{parent.label}`, "
                 f"so `{empty[0].label}` can have no atoms"
             )
-            hint = f"leave room in the scope, as in `{sizes.most[parent] + 1} {parent.label}, {size} {sig.label}`"
+            hint = f"leave room, as in `{sizes.most[parent] + 1} {parent.label}, {size} {sig.label}`"
             warnings.append(Diagnostic("warning", span, message, hint))
     return warnings
 

@@ -114,7 +114,7 @@ class _Plan:
         command, target = self.command, self.command.target
         binders, names = terms.declare(target.decls if isinstance(target, Function) else (), Names({}))
         if isinstance(target, Function) and target.result:
-            body = terms.conforms(terms.set(command.body, names), target.result, names)
+            body = terms.conforms(terms.tuples(command.body, names), target.result, names)
         else:
             body = terms.term(command.body, names)
         formula = make(Op.NOT, body) if command.kind == "check" else exists(binders, body)

@@ -7,8 +7,17 @@ from math import prod
 from relmodel.kernel import build
 from relmodel.kernel.build import conjunction, make, negation
 from relmodel.kernel.nodes import Node, Op, Relation, Row
-from relmodel.kernel.problem import Bound, Box, Constraint
-from relmodel.lower.formulas import Binder, apart, factors, for_all, in_every_state, join, product
+from relmodel.kernel.problem import Bound, Box, Column, Constraint
+from relmodel.lower.formulas import (
+    Binder,
+    apart,
+    factors,
+    for_all,
+    guarded_range,
+    in_every_state,
+    join,
+    product,
+)
 from relmodel.lower.marks import Marked, obeys
 from relmodel.lower.orders import Ordering, is_singleton
 from relmodel.lower.reach import walk
@@ -82,7 +91,12 @@ class Fields:
 
     def _bound(self, field: Field, term: Node, bound: Marked) -> Bound:
         determined = {1 + column for column in bound.determined()} | ({0} if field.disjoint else set())
-        boxes = tuple(box for box in self._boxes(field) if all(column.size for column in box))
+        written = [
+            None,
+            *(part if part.arity == 1 else None for part in factors(bound.within) for _ in range(part.arity)),
+        ]
+        narrowed = (tuple(map(_narrowed, box, written)) for box in self._boxes(field))
+        boxes = tuple(box for box in narrowed if all(column.size for column in box))
         tuples = sum(prod(max(1, len(column.atoms)) for column in box) for box in boxes)
         if tuples > MAX_TUPLES:
             kinds = [sig for kind in field.type for sig in kind if sig in self._sizes.most]
@@ -180,4 +194,26 @@ def _plain_sigs(bound: Expr) -> list[Sig] | None:
         case "->":
             left, right = map(_plain_sigs, bound.args)
             return left + right if left and right else None
+    return None
+
+
+def _narrowed(column: Column, written: Node | None) -> Column:
+    """The column with only the integers that its bound can hold, as in `1 + 2` or a guarded range."""
+    values = _span_of(written) if written and column.integers else None
+    if values is None:
+        return column
+    start, stop = max(values.start, column.integers.start), min(values.stop, column.integers.stop)
+    return column._replace(integers=range(start, stop) if start < stop else range(0))
+
+
+def _span_of(numbers: Node) -> range | None:
+    match numbers:
+        case Node(Op.SINGLETON, (Node(Op.LITERAL, _, value),)):
+            return range(value, value + 1)
+        case Node(Op.COMPREHENSION):
+            return guarded_range(numbers)
+        case Node(Op.UNION, parts):
+            spans = [span for part in parts if (span := _span_of(part))]
+            if len(spans) == len(parts):
+                return range(min(span.start for span in spans), max(span.stop for span in spans))
     return None

@@ -24,6 +24,7 @@ from relmodel.lower.estimates import (
     merged,
     total,
 )
+from relmodel.lower.formulas import guarded_range
 from relmodel.lower.scopes import MAX_WIDTH
 from relmodel.source import Diagnostic, ModelError, Span
 
@@ -121,7 +122,10 @@ class _Survey:
         over = self._shape(domain, variables)
         own = tuple(self._own(variable, slot) for slot in over)
         if node.op is not Op.SOME_SET:
-            own = (Slot(1, 1, own[0].numbers),)
+            numbers = own[0].numbers
+            if numbers and (values := guarded_range(node)):
+                numbers = Numbers(values[0], values[-1])
+            own = (Slot(1, 1, numbers),)
         elif any(part.op in (Op.ONE, Op.LONE) and part.args[0] is variable for part in body.args):
             own = tuple(Slot(1, 1, slot.numbers) for slot in own)
         inner = self._shape(body, {**variables, variable: own})

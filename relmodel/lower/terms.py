@@ -68,6 +68,7 @@ class Terms:
         self.spans: dict[Node, Span] = {}
         self._calls: dict[tuple[Function, tuple[Node, ...]], Node] = {}
         self._active: list[Expr] = []
+        self._set_variables: set[Node] = set()
         self._allowance = self._left = MAX_INLINED + 2 * written
 
     def outermost(self, expr: Expr, values: Mapping[Var, Node]) -> Node:
@@ -86,14 +87,19 @@ class Terms:
                 self.spans.setdefault(node, expr.span)
         return node
 
-    def set(self, expr: Expr, names: Names) -> Node:
+    def tuples(self, expr: Expr, names: Names) -> Node:
         return self.arithmetic.as_set(self.term(expr, names))
+
+    def _number(self, term: Node) -> Node:
+        if term.op is Op.VARIABLE and term not in self._set_variables:
+            return make(Op.SUM, term)  # one atom cannot overflow, and a guard on it stays in plain view
+        return self.arithmetic.as_number(term)
 
     def field(self, field: Field) -> Node:
         if field not in self.fields:
             assert field.sig.this
             owner, this = self.sigs[field.sig], build.variable(0, "this")
-            value = self.set(field.bound, Names({field.sig.this: this}))
+            value = self.tuples(field.bound, Names({field.sig.this: this}))
             dependent = this in value.free
             self.fields[field] = (
                 make(Op.COMPREHENSION, this, owner, value) if dependent else make(Op.PRODUCT, owner, value)
@@ -111,7 +117,7 @@ class Terms:
                 if bound.value:
                     left, right = left.marked(bound.value[0]), right.marked(bound.value[1])
             case _:
-                return Marked(self.set(bound, names))
+                return Marked(self.tuples(bound, names))
         return Marked(make(Op.PRODUCT, left.within, right.within), (), (left, right), bound.op == "seq")
 
     def conforms(self, value: Node, bound: Expr, names: Names) -> Node:
@@ -128,6 +134,9 @@ class Terms:
             for serial, var in enumerate(decl.variables, names.depth):
                 name = build.variable(serial, var.name, bound.within.arity)
                 guards = [] if scalar else obeys(name, bound, self.univ)
+                if not scalar and name not in self._set_variables:
+                    self._set_variables.add(name)
+                    self._calls.clear()  # they may have read this name as one atom
                 for other in declared.values() if decl.disjoint else ():
                     guards.append(
                         negation(make(Op.EQUAL, other, name)) if scalar else formulas.apart(other, name)
@@ -140,7 +149,7 @@ class Terms:
     def _lower(self, expr: Expr, names: Names) -> Node:
         op, args = expr.op, expr.args
         if op in _ON_SETS:
-            return Node(_ON_SETS[op], tuple([self.set(arg, names) for arg in args]))
+            return Node(_ON_SETS[op], tuple([self.tuples(arg, names) for arg in args]))
         match op:
             case "var":
                 return names.values[expr.value]
@@ -160,7 +169,7 @@ class Terms:
             case "sum":
                 return self._sum(expr, names)
             case "in" if args[1].op in ("mark", "seq", "->"):
-                return self.conforms(self.set(args[0], names), args[1], names)
+                return self.conforms(self.tuples(args[0], names), args[1], names)
             case "mark" | "seq":
                 return self.marked(expr, names).within
         operands = [self.term(arg, names) for arg in args]
@@ -196,13 +205,13 @@ class Terms:
             ):
                 return make(Op.SAME, *operands)
             case "int":
-                return arithmetic.as_number(operands[0])
+                return self._number(operands[0])
             case "<" | ">" | "<=" | ">=":
-                left, right = map(arithmetic.as_number, operands)
+                left, right = map(self._number, operands)
                 less = make(Op.LESS, left, right) if op in ("<", ">=") else make(Op.LESS, right, left)
                 return less if op in ("<", ">") else negation(less)
             case "add" | "sub" | "mul" | "div" | "rem" | "<<" | ">>" | ">>>":
-                return arithmetic.apply(op, *map(arithmetic.as_number, operands))
+                return arithmetic.apply(op, *map(self._number, operands))
         sets = [arithmetic.as_set(operand) for operand in operands]
         match op:
             case "=" | "in":
@@ -251,7 +260,7 @@ class Terms:
 
     def _sum(self, expr: Expr, names: Names) -> Node:
         binders, inner = self.declare(expr.decls, names)
-        total = self.arithmetic.as_number(self.term(expr.args[0], inner))
+        total = self._number(self.term(expr.args[0], inner))
         for name, domain, scalar, guards in reversed(binders):
             if not scalar:
                 raise ModelError.at(expr.span, f"`sum` adds once per atom, but `{name.data.name}` is a set")
