@@ -1,7 +1,7 @@
 """The grammar's LALR tables as plain data.
 
 lark builds them, once. Importing it takes longer than checking a small model, so later runs read the
-tables from the user's cache folder and never load lark.
+tables from a cache and never load lark.
 """
 
 import marshal
@@ -30,20 +30,27 @@ def load_tables() -> Tables:
         grammar = file.read()
     # The format's version is part of the name: raise it when `Tables` changes.
     name = f"grammar-1-{zlib.crc32(grammar):08x}.{sys.implementation.cache_tag}"
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    path = os.path.join(home, "relmodel", name)
-    with suppress(OSError), open(path, "rb") as file:
-        checksum, data = file.read(4), file.read()
-        if data and checksum == _checksum(data):
-            return Tables(*marshal.loads(data))
+    paths = [os.path.join(folder, name) for folder in _cache_folders()]
+    for path in paths:
+        with suppress(OSError), open(path, "rb") as file:
+            checksum, data = file.read(4), file.read()
+            if data and checksum == _checksum(data):
+                return Tables(*marshal.loads(data))
     tables = _build(grammar.decode())
     data = marshal.dumps(tuple(tables))
-    # A write that is cut short or interleaved with another fails the checksum, and is done again.
-    with suppress(OSError):
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(path, "wb") as output:
-            output.write(_checksum(data) + data)
+    for path in paths:
+        # A write that is cut short or interleaved with another fails the checksum, and is done again.
+        with suppress(OSError):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "wb") as output:
+                output.write(_checksum(data) + data)
     return tables
+
+
+def _cache_folders() -> list[str]:
+    """A container often has no lasting home, and a system-wide install cannot be written to."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return [os.path.join(home, "relmodel"), os.path.join(os.path.dirname(__file__), "__pycache__")]
 
 
 def _checksum(data: bytes) -> bytes:

@@ -8,16 +8,19 @@ REAL = tables.load_tables()
 load = tables.load_tables.__wrapped__
 
 
+@pytest.fixture(autouse=True)
+def one_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(tables, "_cache_folders", lambda: [tmp_path / "relmodel"])
+
+
 @pytest.fixture
-def builds(tmp_path, monkeypatch):
+def builds(monkeypatch):
     calls = []
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr(tables, "_build", lambda grammar: calls.append(grammar) or REAL)
     return calls
 
 
-def test_fresh_tables_have_the_rules_of_cached_ones(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+def test_fresh_tables_have_the_rules_of_cached_ones():
     fresh = load()
     assert (fresh.rules, len(fresh.actions)) == (REAL.rules, len(REAL.actions))
     assert load() == fresh
@@ -40,3 +43,9 @@ def test_a_damaged_cache_is_rebuilt(builds, tmp_path, damage):
 def test_an_unwritable_cache_is_done_without(builds, tmp_path):
     (tmp_path / "relmodel").write_text("a file where the folder should be")
     assert (load(), load(), len(builds)) == (REAL, REAL, 2)
+
+
+def test_a_second_folder_serves_when_the_first_cannot(builds, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(tables, "_cache_folders", lambda: [tmp_path / "file", tmp_path / "folder"])
+    assert (load(), load(), len(builds)) == (REAL, REAL, 1)
