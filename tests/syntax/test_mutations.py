@@ -15,10 +15,11 @@ from relmodel.typecheck import typecheck
 
 COUNT = int(os.environ.get("RELMODEL_MUTATIONS", 600))
 SPECS = Path(__file__).parents[2] / "specs"
-SIGNS = "( ) [ ] { } , : ; | . .. = == ! < => -> ++ <: :> + - & # ~ ^ * ' @ / $ \" /* // 0 -1 99999999999999999999"
+SIGNS = "( ) [ ] { } , : ; | . .. = == ! < => -> ++ <: :> + - & # ~ ^ * ' @ / $ \" /* // 0 -1"
 SPARE = [
     *sorted(RESERVED),
     *SIGNS.split(),
+    "9" * 20,
     "sig$",
     "seq/Int",
     "this/x",
