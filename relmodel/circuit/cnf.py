@@ -170,7 +170,8 @@ class Cnf:
         new = distinct(variables[self._numbers[variables] == 0])
         self._numbers[new] = np.arange(self.variables + 1, self.variables + 1 + len(new))
         self.variables += len(new)
-        return np.where(literals & 1, -self._numbers[variables], self._numbers[variables])
+        numbers: Ints = self._numbers[variables] * (1 - 2 * (literals & 1))
+        return numbers
 
     def _definitions(self, literals: Ints) -> _Clauses:
         wanted = (self._defined[literals] == 0) & (self.circuit.kinds[literals >> 1] != INPUT)

@@ -20,6 +20,7 @@ Named = tuple[int, str, Row, int | None, int | None]
 def export(problem: Problem, settings: Settings) -> tuple[list[Named], list[list[int]]]:
     """Clauses that are satisfiable exactly when the problem is. Raises TooLarge if there are none."""
     translation = translated(name_witnesses(problem), settings)
+    translation.circuit.require(translation.leading)
     if problem.steps:
         if problem.steps.most is None:
             raise TooLarge("no one set of clauses covers traces of every length; give a number of steps")
@@ -49,6 +50,7 @@ def _named(translation: Translation) -> Iterator[Named]:
 def write_proof(problem: Problem, settings: Settings) -> None:
     """Write PATH.cnf and PATH.drat. The clauses are solved afresh, since a proof allows no assumptions."""
     with Search(problem, settings) as search:
+        search.translation.circuit.require(search.translation.leading)
         if problem.steps:
             if problem.steps.most is None:
                 return

@@ -35,7 +35,8 @@ def translated(problem: Problem, settings: Settings) -> Translation:
 
 
 class Search:
-    """`assumed` holds the solver literals that every call assumes, such as the shape of the trace.
+    """`assumed` holds the solver literals that every call assumes, such as the shape of the trace,
+    and `leading` the one that breaks symmetry.
 
     After `solve` has said True, `holds` and `solution` read that answer, until it next says True.
     """
@@ -46,6 +47,7 @@ class Search:
         self.cnf = self.translation.cnf
         self.solver = open_solver(settings.solver)
         self.assumed: list[int] = []
+        self.leading = self.dimacs(self.translation.leading)
         self.loaded: list[Ints] = []  # the clauses, kept only for a proof
         self._model: Flags = np.zeros(1, np.bool_)
 
@@ -83,7 +85,7 @@ class Search:
                 self.cnf.dimacs(np.concatenate([found, found ^ 1, *self._site_literals(sites)]))
             self.load()
             self.settings.progress("solving", self.cnf.clauses)
-            if not (answer := self.solver.solve([*self.assumed, *assumptions], conflicts)):
+            if not (answer := self.solver.solve([*self.leading, *self.assumed, *assumptions], conflicts)):
                 return answer
             model = np.array([0, *self.solver.model()]) > 0
             if not self._refined(sites, model):

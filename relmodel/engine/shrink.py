@@ -129,7 +129,10 @@ class _Shrinker:
     def no_needless_tuples(self) -> None:
         """Go on to a solution with a strict subset of the tuples, while there is one."""
         self.calls = self.allowance
+        # With a tuple less, a solution need not be the leading one of its renamings any more.
+        leading, self.search.leading = self.search.leading, []
         while (present := self.search.holds(self.tuples)).any():
             one_fewer = self.circuit.all_across(self.tuples[present][None, :]) ^ 1
             if not self.attempt([*self.absent[~present].tolist(), *self.search.dimacs(one_fewer)]):
                 break
+        self.search.leading = leading

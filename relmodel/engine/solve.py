@@ -10,6 +10,7 @@ from relmodel.engine.recheck import confirmed
 from relmodel.engine.search import Search
 from relmodel.engine.shrink import shrink
 from relmodel.engine.traces import shortest_trace
+from relmodel.kernel.nodes import Op
 from relmodel.kernel.passes.smaller import smaller, tuple_count
 from relmodel.kernel.passes.witnesses import name_witnesses
 from relmodel.kernel.problem import Problem, Solution, TooLarge
@@ -30,7 +31,12 @@ def solve(problem: Problem, settings: Settings) -> Outcome:
 
             write_proof(problem, settings)
     except TooLarge as limit:
-        spans = [problem.spans[term] for term in limit.terms if term in problem.spans]
+        # `Int` is one term wherever it is written, so its own span may be anywhere.
+        spans = [
+            problem.spans[term]
+            for term in limit.terms
+            if term in problem.spans and term.op is not Op.INTEGERS
+        ]
         return Outcome("UNKNOWN", problem, reason=limit.reason, culprit=spans[0] if spans else limit.span)
     except Overflow as overflow:
         return Outcome("UNKNOWN", problem, reason=f"this command needs {overflow}")

@@ -1,48 +1,99 @@
-"""The search for a shortest trace, one length after another on one solver.
+"""The search for a shortest trace, with every length on one solver.
 
 When the goal is to reach a state, as in checking an invariant, no loop is needed until some steps reach
 it. If steps do, but no lasso does, those steps are the stuck prefix of a hollow check.
+
+A lasso of k states is also one of k + 1, so lengths can be skipped, and one UNSAT settles all below it.
 """
+
+from typing import NamedTuple
 
 from relmodel.engine.outcome import Outcome, Settings
 from relmodel.engine.recheck import confirmed, confirmed_prefix, sought_state
 from relmodel.engine.search import Search
 from relmodel.engine.shrink import shrink
-from relmodel.kernel.problem import Problem
+from relmodel.kernel.nodes import Node
+from relmodel.kernel.passes.whole_steps import whole_steps
+from relmodel.kernel.problem import Problem, Solution
 from relmodel.translate.translation import is_local
 
 # How far `1.. steps` is searched for a counterexample when nothing can be proved.
 LONGEST_UNBOUNDED = 30
+_CONFLICTS_FOR_DEAD_END = 200
+
+
+class _Prefix(NamedTuple):
+    solution: Solution
+    broken_at: int
 
 
 def shortest_trace(problem: Problem, settings: Settings) -> Outcome:
     assert problem.steps is not None
     least, most = problem.steps
     last = max(least, LONGEST_UNBOUNDED) if most is None else most
-    outcome = Outcome("UNSAT", problem)
     with Search(problem, settings) as search:
-        translation = search.translation
-        sought = None if "prefixes" in settings.disabled else sought_state(translation.problem)
-        for length in range(1, last + 1):
-            if sought and sought.timing and outcome.stuck is None:
-                search.as_prefix(length + sought.timing.ahead)
-                reached = translation.literals(sought, [length - 1])
-                search.assumed += search.dimacs(reached)
-                if translation.sites:
-                    sought = None  # a quantifier's refinement needs a whole trace
-                elif search.solve():
-                    shrink(search, inhabit=False)
-                    outcome = Outcome("UNSAT", problem, stuck=search.solution(), broken_at=length - 1)
-                elif is_local(sought):
-                    continue
-            if length >= least:
-                search.as_lasso(length)
-                if search.solve():
-                    shrink(search, settings.inhabit)
-                    return confirmed(problem, search.solution())
-    if most is None:
-        reason = f"there is no such trace of up to {last} states, and longer ones were not ruled out"
-        return Outcome("UNKNOWN", problem, reason=reason)
-    if outcome.stuck and outcome.broken_at is not None:
-        return confirmed_prefix(problem, outcome.stuck, outcome.broken_at)
-    return outcome
+        sought = None if "prefixes" in settings.disabled else sought_state(search.translation.problem)
+        prefix = _shortest_prefix(search, sought, last) if sought else None
+        searched = sought is not None and not search.translation.sites
+        if sought and searched and is_local(sought):
+            least = max(least, prefix.broken_at + 1) if prefix else last + 1
+        if _shortest_lasso(search, least, last):
+            shrink(search, settings.inhabit)
+            return confirmed(problem, search.solution())
+        if most is None:
+            reason = f"there is no such trace of up to {last} states, and longer ones were not ruled out"
+            return Outcome("UNKNOWN", problem, reason=reason)
+        if prefix:
+            return confirmed_prefix(problem, *prefix)
+        if searched and not settings.inhabit and _always_stops(search, last):
+            return _stuck_at_a_guard(problem, settings, last)
+    return Outcome("UNSAT", problem)
+
+
+def _shortest_prefix(search: Search, sought: Node, last: int) -> _Prefix | None:
+    """Steps that end where the formula holds. Refining a quantifier needs a whole trace, so none then."""
+    assert sought.timing is not None
+    for state in range(last):
+        search.as_prefix(state + 1 + sought.timing.ahead)
+        reached = search.translation.in_states(sought, state, state + 1)
+        search.assumed += search.dimacs(reached)
+        if search.translation.sites:
+            break
+        if search.solve():
+            shrink(search, inhabit=False)
+            return _Prefix(search.solution(), state)
+    return None
+
+
+def _shortest_lasso(search: Search, least: int, last: int) -> bool:
+    """Say whether there is a lasso. If so, the search is left with a shortest one as its answer."""
+
+    def has_lasso(length: int) -> bool:
+        search.as_lasso(length)
+        return bool(search.solve())
+
+    length, stride = least, 1
+    while length <= last and not has_lasso(length):
+        least = length + 1
+        length = max(least, min(last, length + min(stride, search.translation.cheap_states)))
+        stride *= 4
+    if length > last:
+        return False
+    while least < length:
+        middle = (least + length) // 2
+        least, length = (least, middle) if has_lasso(middle) else (middle + 1, length)
+    return search.translation.grounder.horizon.states == length or has_lasso(length)
+
+
+def _always_stops(search: Search, length: int) -> bool:
+    search.as_prefix(length)
+    return search.solve(conflicts=_CONFLICTS_FOR_DEAD_END) is False
+
+
+def _stuck_at_a_guard(problem: Problem, settings: Settings, last: int) -> Outcome:
+    """In `always (guard and effect)` the guard is an invariant too, unless that leaves no trace at all."""
+    problem = whole_steps(problem)
+    with Search(problem, settings) as search:
+        sought = sought_state(search.translation.problem)
+        prefix = _shortest_prefix(search, sought, last) if sought else None
+    return confirmed_prefix(problem, *prefix) if prefix else Outcome("UNSAT", problem)

@@ -49,7 +49,7 @@ class Bindings:
         return Bindings((*variables, name), cells, (*sources, source))
 
     def project(self, node: Node) -> tuple["Bindings", Ints | None]:
-        """The different bindings of what the node depends on, and which of them each row is, if not itself."""
+        """The different bindings of what the node depends on, and which one each row is, if not itself."""
         laps = node.timing.past if node.timing else -1
         if (known := self._projections.get((node.free, laps))) is None:
             known = self._projections[node.free, laps] = self._project(node.free, laps)

@@ -25,25 +25,24 @@ class Lasso:
             self._loops = np.concatenate([self._loops, loop])
         return self._loops[:length]
 
-    def closed(self, length: int) -> Ints:
-        """-> literals that make the states past `length`, as far as any was read, repeat the loop."""
+    def closed(self, length: int, beyond: int) -> Ints:
+        """-> literals that make so many states beyond the last one repeat the loop."""
         circuit, loops = self._circuit, self.loops(length)
-        furthest = {name: state for name, state in sorted(self._relations.tables) if state >= length}
         conditions = [circuit.any_across(loops[None, :])]
-        for name, last in furthest.items():
-            for offset in range(last - length + 1):
+        for name in (name for name, bound in self._relations.bounds.items() if bound.relation.mutable):
+            for offset in range(beyond):
                 key = (name, offset)
                 if key not in self._copies:
                     self._copies[key] = circuit.inputs(len(self._relations.slots(name, 0).literals))
-                for loop in range(self._tied.get(key, 0), length):
-                    circuit.require(circuit.either(self._matches(key, loop), loops[[loop]] ^ 1))
+                tied = min(length, self._tied.get(key, 0))
+                matches = self._matches(key, range(tied, length + 1))
+                circuit.require(circuit.either(matches[:-1], loops[tied:, None] ^ 1))
                 self._tied[key] = max(length, self._tied.get(key, 0))
-                conditions.append(self._matches(key, length))
-        return np.concatenate(conditions)
+                conditions.append(matches[-1])
+        return circuit.all_across(np.concatenate(conditions)[None, :])
 
-    def _matches(self, key: tuple[str, int], state: int) -> Ints:
-        """-> [variables] literals: whether each variable of a state agrees with the copy."""
+    def _matches(self, key: tuple[str, int], states: range) -> Ints:
+        """-> [states, variables] literals: whether each variable of each state agrees with the copy."""
         name, offset = key
-        return (
-            self._circuit.differ(self._relations.slots(name, state + offset).literals, self._copies[key]) ^ 1
-        )
+        variables = np.stack([self._relations.slots(name, state + offset).literals for state in states])
+        return self._circuit.differ(variables, self._copies[key]) ^ 1

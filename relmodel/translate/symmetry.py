@@ -11,19 +11,19 @@ import numpy as np
 
 from relmodel.circuit import words
 from relmodel.circuit.arrays import Ints, columns, distinct, filled, merge, ranks
-from relmodel.circuit.gates import FALSE
+from relmodel.circuit.gates import FALSE, TRUE
 from relmodel.kernel.problem import Bound
 from relmodel.translate.relations import Relations
 
 _LONGEST_COMPARED = 40
 
 
-def break_symmetry(relations: Relations, classes: Sequence[Sequence[str]]) -> None:
-    """Atoms of one class must be interchangeable in the bounds and in every formula."""
+def break_symmetry(relations: Relations, classes: Sequence[Sequence[str]]) -> Ints:
+    """-> [1] literal. Atoms of one class must be interchangeable in the bounds and in every formula."""
     atoms, circuit = relations.atoms, relations.atoms.circuit
     groups = [atoms.ids(members) for members in classes if len(members) > 1]
     if not groups:
-        return
+        return filled(1, TRUE)
     bounds = sorted((bound for bound in relations.bounds.values() if bound.boxes), key=_precedence)
     _pin_witnesses(relations, [bound for bound in bounds if _is_scalar_witness(bound)], groups)
     swaps = np.concatenate([columns(group[:-1], group[1:]) for group in groups])
@@ -39,7 +39,7 @@ def break_symmetry(relations: Relations, classes: Sequence[Sequence[str]]) -> No
         lengths += np.bincount(owners, minlength=len(swaps))
     used = min(int(lengths.max()), _LONGEST_COMPARED)
     word, swapped = (words.Words(compared[:, side, used::-1], 0, (1 << used) - 1) for side in (0, 1))
-    circuit.require(words.less(circuit, word, swapped) ^ 1)
+    return circuit.any_across(words.less(circuit, word, swapped)[None, :]) ^ 1
 
 
 def _is_scalar_witness(bound: Bound) -> bool:

@@ -9,7 +9,7 @@ from relmodel.circuit.arrays import Ints, filled
 from relmodel.circuit.cnf import Cnf
 from relmodel.circuit.gates import Circuit
 from relmodel.kernel.extent import Extents
-from relmodel.kernel.nodes import BINDERS, Node, Op
+from relmodel.kernel.nodes import BINDERS, Node, Op, Timing
 from relmodel.kernel.problem import Constraint, Problem, Rows, Solution, TooLarge
 from relmodel.kernel.rewrite import separated, terms
 from relmodel.translate import formulas, numbers, quantifiers, sets, temporal
@@ -25,11 +25,13 @@ _RULES = {**formulas.RULES, **quantifiers.RULES, **sets.RULES, **numbers.RULES, 
 # An integer column with more values than this is cheaper as bits; far sooner if it feeds arithmetic.
 _MOST_ATOMS = 32
 _MOST_ATOMS_IN_ARITHMETIC = 8
+_CHEAP_GATES = 30_000
 
 
 def is_step(formula: Node) -> bool:
     """Whether it is `always F`, where F looks only a few states ahead."""
-    return formula.op is Op.ALWAYS and is_local(formula.args[0])
+    timing = formula.args[0].timing if formula.op is Op.ALWAYS else None
+    return timing is not None and not timing.future
 
 
 def is_local(formula: Node) -> bool:
@@ -39,7 +41,8 @@ def is_local(formula: Node) -> bool:
 class Translation:
     """What holds in the first state is required at once. `lasso` and `prefix` add the rest of a trace.
 
-    The problem must be in normal form, and `classes` are the atoms whose symmetry is to be broken.
+    The problem must be in normal form, and `classes` are the atoms whose symmetry is to be broken:
+    where the literal `leading` holds, most renamings of a solution are ruled out.
     """
 
     def __init__(self, problem: Problem, classes: Sequence[Sequence[str]], disabled: frozenset[str]) -> None:
@@ -52,31 +55,65 @@ class Translation:
         self.grounder = Grounder(self.relations, Extents(problem), _RULES, disabled)
         self._lasso = Lasso(self.relations)
         constraints = separated(problem.constraints)
-        self._steps = {each: 0 for each in constraints if is_step(each.formula)}  # states done so far
-        self._lasting = [each for each in constraints if not (is_local(each.formula) or each in self._steps)]
+        self._first = [each for each in constraints if is_local(each.formula)]
+        self._steps = {each: 0 for each in constraints if is_step(each.formula)}  # states required so far
+        self._lasting = [each for each in constraints if not is_local(each.formula)]
+        self._unrolled = Horizon(0, None)
+        self._in_states: dict[Node, Ints] = {}
         self._make_states(1)
-        break_symmetry(self.relations, classes)
-        self._require_first_state([each for each in constraints if is_local(each.formula)])
+        self.leading = break_symmetry(self.relations, classes)
+        self._require_first_state(self._first)
+        self._gates_per_state = 0
 
     def literals(self, formula: Node, states: Iterable[int] = (0,)) -> Ints:
         """-> [states], for a closed formula with no marks of a pass, or one that only needs to hold."""
         return self.grounder.formula(formula, Bindings.at(np.array(list(states), np.int64)))
 
+    def in_states(self, formula: Node, start: int, stop: int) -> Ints:
+        """As `literals`, for a formula with no far future that is needed in one state after another.
+
+        A few small states cost little more than one does, so they are grounded together.
+        """
+        known = self._in_states.get(formula, filled(0, 0))
+        if stop > len(known):
+            most = self.problem.steps and self.problem.steps.most or 2 * stop
+            end = max(stop, min(most, len(known) + self.cheap_states))
+            horizon, self.grounder.horizon, gates = self.grounder.horizon, self._unrolled, self.circuit.count
+            new = self.literals(formula, range(len(known), end))
+            self.grounder.horizon = horizon
+            self._gates_per_state = max(self._gates_per_state, (self.circuit.count - gates) // len(new))
+            known = self._in_states[formula] = np.concatenate([known, new])
+        return known[start:stop]
+
+    @property
+    def cheap_states(self) -> int:
+        """How many more states can be grounded for about the fixed cost of doing so at all."""
+        tuples = sum(len(self.relations.table(name, 0).literals) for name in self.relations.bounds)
+        return max(1, _CHEAP_GATES // max(self._gates_per_state, 10 * tuples, 1))
+
     def lasso(self, length: int) -> Ints:
-        """Literals that make the trace a lasso of so many states. Lengths must not go down."""
+        """Literals that make the trace a lasso of so many states. Lengths may be tried in any order."""
         self.grounder.horizon = Horizon(length, self._lasso.loops(length))
         self._make_states(length)
         for step in self._steps:
             self._require_step(step, length)
-        return np.concatenate([*map(self._ground, self._lasting), self._lasso.closed(length)])
+        # A step that looks back sees more of the past on each lap, so it is not done with yet.
+        looping = [each for each in self._lasting if each not in self._steps or _timing(each).past]
+        beyond = [_timing(each).ahead for each in self._lasting]
+        beyond += [_timing(each).ahead + 1 - length for each in self._first]
+        return np.concatenate([*map(self._ground, looping), self._lasso.closed(length, max([0, *beyond]))])
 
     def prefix(self, length: int) -> Ints:
-        """Literals that make so many states a possible start of a trace, which need not go on."""
+        """Literals that make so many states a possible start of a trace, which need not go on.
+
+        The steps stay required, so no shorter prefix can be asked for after this, or after a lasso.
+        """
         self.grounder.horizon = Horizon(length, None)
         self._make_states(length)
         for step in self._steps:
-            self._require_step(step, length - step.formula.timing.ahead)  # type: ignore[union-attr]
-        return np.concatenate([filled(0, 0), *map(self._ground, self._lasting)])
+            self._require_step(step, length - _timing(step).ahead)
+        others = [each for each in self._lasting if each not in self._steps and not _is_promise(each.formula)]
+        return np.concatenate([filled(0, 0), *map(self._ground, others)])
 
     def solution(self, valuation: Valuation) -> Solution:
         horizon, bounds = self.grounder.horizon, self.problem.bounds
@@ -107,7 +144,7 @@ class Translation:
 
     @property
     def sites(self) -> list[Site]:
-        return self.grounder.timeless.sites + self.grounder.horizon.sites
+        return self.grounder.timeless.sites + self._unrolled.sites + self.grounder.horizon.sites
 
     def site_bindings(self, site: Site, row: int, valuation: Valuation) -> dict[Node, Rows]:
         """The values of a site's free variables in one of its rows."""
@@ -133,7 +170,7 @@ class Translation:
     def _require_step(self, step: Constraint, states: int) -> None:
         if states > self._steps[step]:
             with _blaming(step):
-                self.circuit.require(self.literals(step.formula.args[0], range(self._steps[step], states)))
+                self.circuit.require(self.in_states(step.formula.args[0], self._steps[step], states))
             self._steps[step] = states
 
     def _require_first_state(self, constraints: list[Constraint]) -> None:
@@ -154,6 +191,15 @@ def _blaming(constraint: Constraint) -> Iterator[None]:
     except TooLarge as limit:
         limit.span = limit.span or constraint.span
         raise
+
+
+def _timing(constraint: Constraint) -> Timing:
+    return constraint.formula.timing or Timing(0, 0, False)
+
+
+def _is_promise(formula: Node) -> bool:
+    """Whether it is `eventually F` or `always eventually F`, which no prefix can break."""
+    return formula.op is Op.EVENTUALLY or (formula.op is Op.ALWAYS and _is_promise(formula.args[0]))
 
 
 def _tier(formula: Node) -> int:
