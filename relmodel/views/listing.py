@@ -25,6 +25,9 @@ class _Listing:
         self._palette = palette
         self._names = instance.schema.short_names()
         self._columns = {field.label: field.columns for field in instance.schema.fields}
+        self._single = {
+            field.label for field in instance.schema.fields if field.multiplicity in ("one", "lone", "seq")
+        }
 
     def lines(self, mark: str) -> Iterator[str]:
         instance = self._instance
@@ -60,8 +63,8 @@ class _Listing:
         if instance.loop is None:
             yield palette.bad("stuck here") + ": these steps cannot go on for ever"
         else:
-            way = "stays in" if instance.loop == last else "goes back to"
-            yield palette.strong(f"then it {way} state {instance.loop}") + f"{self._after(last)}, for ever"
+            loop = palette.strong(f"loops back to state {instance.loop}")
+            yield f"{loop}{self._after(last)}, and so on for ever"
 
     def _after(self, time: int) -> str:
         events = self._instance.events[time] if time < len(self._instance.events) else ()
@@ -81,17 +84,17 @@ class _Listing:
         before, after = self._instance.states[time - 1 : time + 1]
         for label, head in self._heads([label for label in labels if before[label] != after[label]], _INDENT):
             old, new = before[label], after[label]
-            parts = [("gains", new - old), ("loses", old - new)]
-            if old and new and not old & new:
-                parts = [("becomes", new), ("was", old)]
-            listed = [(verb, self._items(rows)) for verb, rows in parts if rows]
-            line = head + ", ".join(f"{verb} {{{', '.join(items)}}}" for verb, items in listed)
-            if len(line) <= self._width:
-                yield line
+            gained, lost = self._instance.ordered(new - old), self._instance.ordered(old - new)
+            if label in self._single and [row[:-1] for row in gained] == [row[:-1] for row in lost]:
+                updates = [
+                    f"{_tuple(now)} (was {_tuple(then[-1:])})" for now, then in zip(gained, lost, strict=True)
+                ]
+                yield from self._wrapped(f"{head}now ", updates, "")
                 continue
-            for verb, items in listed:
-                yield from self._wrapped(f"{head}{verb} {{", items, "}")
-                head = " " * len(head)
+            for verb, rows in (("gains", gained), ("loses", lost)):
+                if rows:
+                    yield from self._wrapped(f"{head}{verb} {{", [_tuple(row) for row in rows], "}")
+                    head = " " * len(head)
 
     def _heads(self, labels: Sequence[str], indent: str) -> list[tuple[str, str]]:
         names = [printable(self._names[label]) for label in labels]
@@ -125,11 +128,8 @@ class _Listing:
             line, empty = line + ("" if empty else ", ") + item, False
         yield line + tail
 
-    def _items(self, rows: Rows) -> list[str]:
-        return [_tuple(row) for row in self._instance.ordered(rows)]
-
     def _scalar(self, rows: Rows) -> str:
-        items = self._items(rows)
+        items = [_tuple(row) for row in self._instance.ordered(rows)]
         return items[0] if len(items) == 1 else "{" + ", ".join(items) + "}"
 
 

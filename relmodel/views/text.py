@@ -35,10 +35,12 @@ class TextReport(Report):
         self._width = width_of(out)
         self._tally = {"ok": 0, "not ok": 0, "undecided": 0}
         self._gap = False  # whether a blank line is due before the next verdict
+        self._crowded = False  # whether a verdict stands just above
 
     def file(self, name: str) -> None:
-        self._gap = any(self._tally.values())
+        self._gap = self._crowded
         self._begin(self._palette.strong(f"== {printable(name)}"))
+        self._crowded = False
 
     def instance(self, result: Result[Instance], instance: Instance, number: int | None) -> None:
         if number in (None, 1):
@@ -87,7 +89,7 @@ class TextReport(Report):
         if result.verdict == "UNSAT":
             self._begin(line + (". Larger sizes were not searched." if sizes else "."))
             return
-        self._gap |= any(self._tally.values())
+        self._gap = self._crowded
         searched = f"{'searched' if result.verdict == 'SAT' else 'asked for'}: {sizes}"
         column = max(_SEARCHED_COLUMN, len(title + verdict)) + 2
         if sizes and column + len(searched) <= self._width:
@@ -105,7 +107,7 @@ class TextReport(Report):
 
     def _begin(self, line: str) -> None:
         self.out.write("\n" * self._gap + line + "\n")
-        self._gap = False
+        self._gap, self._crowded = False, True
 
     def _note(self, text: str) -> None:
         self.out.write("".join(f"{_INDENT}{line}\n" for line in text.split("\n")))

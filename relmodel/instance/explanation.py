@@ -1,0 +1,53 @@
+"""The reasons for a verdict, as plain data. In their texts, the model's own words stand between backticks."""
+
+from typing import Literal, NamedTuple
+
+from relmodel.source import Span
+
+
+class Reason(NamedTuple):
+    """One sentence on the way from a claim down to the part that fails. `span` is the part that it is about."""
+
+    text: str
+    span: Span
+    state: int | None = None  # its index in a trace's `states`
+
+
+class Cause(NamedTuple):
+    """A constraint, written or implied. `label` says what it is, as in "fact Acyclic"."""
+
+    kind: Literal["goal", "fact", "declaration", "scope"]
+    label: str
+    span: Span
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def text(self) -> str:
+        """The label, with the formula if the constraint is a written one."""
+        return f"{self.label}: {quoted(self.span)}" if self.kind in ("goal", "fact") else self.label
+
+
+class Explanation(NamedTuple):
+    """Why a run has no instance, or why a check holds hollowly. `summary` introduces the conflict."""
+
+    summary: str = ""
+    conflict: tuple[Cause, ...] = ()
+    minimal: bool = True  # whether each of those causes is known to be needed
+    scope: str = ""  # one at which the conflict is gone and an instance exists, as it is written after `for`
+    settled: bool = True  # False if the budget ran out before the conflict, or hollowness, was settled
+
+
+class Stage(NamedTuple):
+    """One stage on the way from a command to its verdict, for a learner to read."""
+
+    title: str
+    lines: tuple[str, ...]
+
+
+def quoted(span: Span, longest: int = 72) -> str:
+    """The model's text on one line, between backticks."""
+    text = " ".join(span.text.split())
+    return f"`{text if len(text) <= longest else text[: longest - 4].rstrip() + ' ...'}`"
