@@ -25,6 +25,7 @@ class Backend(NamedTuple):
 
     prefix: str
     proves: bool = False
+    options: Mapping[str, int] = {}
 
     @property
     def is_cadical(self) -> bool:
@@ -34,7 +35,7 @@ class Backend(NamedTuple):
 BACKENDS = {
     "cadical153": Backend("cadical153", proves=True),
     "cadical195": Backend("cadical195", proves=True),
-    "cadical300": Backend("cadical300", proves=True),
+    "cadical300": Backend("cadical300", True, {"factor": 0}),  # factoring invents variables, which aborts
     "glucose3": Backend("glucose3", proves=True),
     "glucose4": Backend("glucose41", proves=True),
     "glucose42": Backend("glucose421", proves=True),
@@ -57,7 +58,7 @@ class Embedded(Solver):
         self._answer: bool | None = None
         self._evidence: list[int] | None = None  # the model or the core, once it has been read
         self._handle = self._function("new")()
-        for name, value in options.items():
+        for name, value in {**backend.options, **options}.items():
             self._call("set", name, value)
         if proof:
             import tempfile
