@@ -127,7 +127,7 @@ class _Plan:
         sizes = describe.size_entries(self.sizes, self.shares)
         if len(self.texts) > len(reached.strings):
             sizes.append(Size("String", len(self.texts), False, False))
-        longest = sequence if reached.uses_seq else None
+
         wraps = arithmetic.wrap is not None
         return Legend(
             sigs=tuple(map(describe.sig_entry, self.model.sigs)),
@@ -137,10 +137,10 @@ class _Plan:
             ),
             strings=tuple((atoms.string_atom(text), text) for text in self.texts),
             sizes=tuple(sizes),
-            searched=describe.searched(sizes, longest),
+            searched=describe.searched(sizes),
             width=arithmetic.width,
             integers=arithmetic.integers,
             integers_matter=reached.uses_int or (wraps and (reached.computes or bool(reached.numbers))),
             wraps=wraps,
-            sequence=longest,
+            sequence=sequence if reached.uses_seq else None,
         )

@@ -59,12 +59,11 @@ def size_entries(sizes: Sizes, shares: Mapping[Sig, Share]) -> list[Size]:
     return [Size(sig.label, most[sig], sig in sizes.exact, implied(sig)) for sig in most]
 
 
-def searched(sizes: Sequence[Size], sequence: int | None) -> str:
+def searched(sizes: Sequence[Size]) -> str:
     """Such as "up to 3 Person, 2 Book, exactly 4 Day". Empty if the model leaves no size open."""
     parts = []
     for exact, opening in ((False, "up to "), (True, "exactly ")):
         if group := [f"{size.most} {size.sig}" for size in sizes if size.exact == exact and not size.implied]:
             parts.append(opening + (", exactly " if exact else ", ").join(group))
-    if sequence is not None:
-        parts.append(f"sequences of up to {sequence}")
+
     return ", ".join(parts)

@@ -100,6 +100,16 @@ def total(terms: int, each: Numbers) -> Numbers:
     return _result([0, terms * each.low, terms * each.high], each.inputs)
 
 
+def set_total(size: int, each: Numbers) -> Numbers:
+    """Of the sum of a set, whose members all differ."""
+
+    def largest(top: int) -> int:
+        terms = min(size, max(0, top))
+        return terms * top - terms * (terms - 1) // 2
+
+    return _result([-largest(-each.low), largest(each.high)], each.inputs)
+
+
 def applied(op: Op, left: Numbers, right: Numbers) -> Numbers:
     inputs = left.inputs | right.inputs
     corners = [(a, b) for a in (left.low, left.high) for b in (right.low, right.high)]

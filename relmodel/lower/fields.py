@@ -8,12 +8,12 @@ from relmodel.kernel import build
 from relmodel.kernel.build import conjunction, make, negation
 from relmodel.kernel.nodes import Node, Op, Relation, Row
 from relmodel.kernel.problem import Bound, Box, Column, Constraint
+from relmodel.lower.confined import column_ranges, overlap
 from relmodel.lower.formulas import (
     Binder,
     apart,
     factors,
     for_all,
-    guarded_range,
     in_every_state,
     join,
     product,
@@ -91,12 +91,14 @@ class Fields:
 
     def _bound(self, field: Field, term: Node, bound: Marked) -> Bound:
         determined = {1 + column for column in bound.determined()} | ({0} if field.disjoint else set())
-        written = [
-            None,
-            *(part if part.arity == 1 else None for part in factors(bound.within) for _ in range(part.arity)),
-        ]
-        narrowed = (tuple(map(_narrowed, box, written)) for box in self._boxes(field))
-        boxes = tuple(box for box in narrowed if all(column.size for column in box))
+        boxes = self._boxes(field)
+        if any(column.integers for box in boxes for column in box[1:]):
+            ranges = column_ranges(make(Op.PRODUCT, _THIS, bound.within))
+            boxes = [
+                tuple(Column(c.atoms, overlap(c.integers, r)) for c, r in zip(box, ranges, strict=True))
+                for box in boxes
+            ]
+        boxes = [box for box in boxes if all(column.size for column in box)]
         tuples = sum(prod(max(1, len(column.atoms)) for column in box) for box in boxes)
         if tuples > MAX_TUPLES:
             kinds = [sig for kind in field.type for sig in kind if sig in self._sizes.most]
@@ -106,7 +108,7 @@ class Fields:
                 f"in this scope `{field.label}` may hold {tuples:,} tuples, and the limit is {MAX_TUPLES:,}",
                 f"lower the scope of `{largest.label}`",
             )
-        return Bound(term.data, (), boxes, tuple(sorted(determined)), "field", field.label)
+        return Bound(term.data, (), tuple(boxes), tuple(sorted(determined)), "field", field.label)
 
     def _boxes(self, field: Field) -> list[Box]:
         columns = self._sigs.columns
@@ -194,26 +196,4 @@ def _plain_sigs(bound: Expr) -> list[Sig] | None:
         case "->":
             left, right = map(_plain_sigs, bound.args)
             return left + right if left and right else None
-    return None
-
-
-def _narrowed(column: Column, written: Node | None) -> Column:
-    """The column with only the integers that its bound can hold, as in `1 + 2` or a guarded range."""
-    values = _span_of(written) if written and column.integers else None
-    if values is None:
-        return column
-    start, stop = max(values.start, column.integers.start), min(values.stop, column.integers.stop)
-    return column._replace(integers=range(start, stop) if start < stop else range(0))
-
-
-def _span_of(numbers: Node) -> range | None:
-    match numbers:
-        case Node(Op.SINGLETON, (Node(Op.LITERAL, _, value),)):
-            return range(value, value + 1)
-        case Node(Op.COMPREHENSION):
-            return guarded_range(numbers)
-        case Node(Op.UNION, parts):
-            spans = [span for part in parts if (span := _span_of(part))]
-            if len(spans) == len(parts):
-                return range(min(span.start for span in spans), max(span.stop for span in spans))
     return None

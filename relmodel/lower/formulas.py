@@ -5,9 +5,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from relmodel.kernel.build import conjunction, empty, implication, make, negation, union, variable
-from relmodel.kernel.extent import ANY_INTEGER
-from relmodel.kernel.nodes import FORMULA, Node, Op
-from relmodel.kernel.passes.guards import allowed_range, implied
+from relmodel.kernel.nodes import Node, Op
 
 MULTIPLICITY = {"one": Op.ONE, "lone": Op.LONE, "some": Op.SOME}
 
@@ -96,11 +94,3 @@ def total_order(elements: Node, first: Node, successor: Node) -> Node:
 
 def in_every_state(formula: Node) -> Node:
     return formula if formula.timing is None else make(Op.ALWAYS, formula)
-
-
-def guarded_range(binder: Node) -> range | None:
-    """The range to which comparisons with literals confine a binder's variable, if on both sides."""
-    variable, _, body = binder.args
-    guards = implied(body, binder.op is not Op.ALL) if body.arity == FORMULA else ()
-    values = allowed_range(variable, list(guards))
-    return None if values.start == ANY_INTEGER.start or values.stop == ANY_INTEGER.stop else values

@@ -55,7 +55,7 @@ class Legend(NamedTuple):
     """`sigs` has parents before children. `strings` gives the text of each atom of `String`.
 
     `integers` is the range of `Int`, and `sequence` the most elements in a `seq`, if the model has one.
-    `searched` words the sizes, as in "up to 3 Person, exactly 2 Book", without integers or steps.
+    `searched` words the sizes, as in "up to 3 Person, exactly 2 Book", but not `seq`, `Int` or steps.
     """
 
     sigs: tuple[SigEntry, ...]

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from relmodel.kernel.nodes import BINDERS, FORMULA, NUMBER, Node, Op, Row
 from relmodel.kernel.problem import Bound, Problem
 from relmodel.lower.arithmetic import integers_of, width_for
+from relmodel.lower.confined import overlap, variable_range
 from relmodel.lower.estimates import (
     ZERO,
     Numbers,
@@ -22,9 +23,9 @@ from relmodel.lower.estimates import (
     hull,
     joined,
     merged,
+    set_total,
     total,
 )
-from relmodel.lower.formulas import guarded_range
 from relmodel.lower.scopes import MAX_WIDTH
 from relmodel.source import Diagnostic, ModelError, Span
 
@@ -100,8 +101,12 @@ class _Survey:
                 )
         return ()
 
+    def _grows(self, values: range) -> bool:
+        """Whether the range runs to an end of `Int`. One that literals confine does not."""
+        return self._integers[0] in values or self._integers[-1] in values
+
     def _range(self, cell: Node, values: range) -> Numbers | None:
-        if values != self._integers:
+        if not self._grows(values):
             return Numbers(values[0], values[-1]) if values else None
         cells = frozenset([cell])
         first = Numbers(values[0], values[-1], False, cells, cells, 0)
@@ -123,7 +128,11 @@ class _Survey:
         own = tuple(self._own(variable, slot) for slot in over)
         if node.op is not Op.SOME_SET:
             numbers = own[0].numbers
-            if numbers and (values := guarded_range(node)):
+            if (
+                numbers
+                and (values := variable_range(node))
+                and not self._grows(overlap(values, self._integers))
+            ):
                 numbers = Numbers(values[0], values[-1])
             own = (Slot(1, 1, numbers),)
         elif any(part.op in (Op.ONE, Op.LONE) and part.args[0] is variable for part in body.args):
@@ -191,7 +200,7 @@ class _Survey:
             case Op.COUNT:
                 return Numbers(0, cardinality(first), True)
             case Op.SUM:
-                return (hull((left, ZERO)) or ZERO) if first[0].fan <= 1 else total(first[0].fan, left)
+                return (hull((left, ZERO)) or ZERO) if first[0].fan <= 1 else set_total(first[0].fan, left)
             case Op.UNSIGNED:
                 if left.low < 0:
                     raise ModelError.at(

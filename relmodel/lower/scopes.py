@@ -79,8 +79,7 @@ def steps_of(scope: Scope, temporal: bool) -> Steps | None:
         )
     if most == 0:
         raise ModelError.at(span, "a trace has at least one state", "allow 1 step or more")
-    if most is not None and least > most:
-        raise ModelError.at(span, f"no trace has at least {least} and at most {most} steps")
+
     return Steps(max(1, least), most)
 
 
