@@ -28,7 +28,7 @@ class Options(NamedTuple):
         if not _is_count(self.jobs):
             raise OptionError(f"`jobs` must be a whole number from 1 up, not {self.jobs}")
         if self.solver is not None:
-            _try_solver(self.solver, self.proof is not None)
+            _try_solver(self.solver)
         if self.proof is not None:
             _make_folder(os.fspath(self.proof))
         return self
@@ -50,11 +50,11 @@ def _is_count(value: object) -> bool:
     return isinstance(value, int) and value >= 1
 
 
-def _try_solver(name: str, proof: bool) -> None:
+def _try_solver(name: str) -> None:
     from relmodel.sat import SolverFailed, open_solver
 
     try:
-        open_solver(name, proof).close()
+        open_solver(name).close()
     except SolverFailed as failure:
         raise OptionError(failure.reason) from None
 

@@ -5,12 +5,10 @@ from typing import Any
 
 import click
 
-from relmodel.cli import UNDECIDED
 from relmodel.cli import options as shared
 from relmodel.cli.session import Session
 from relmodel.source import Diagnostic
 from relmodel.views.report import Report
-from relmodel.workers.job import Stopped
 
 _EXAMPLES = """\b
 Example:
@@ -32,18 +30,13 @@ def cnf(file: str, pattern: str | None, **given: Any) -> None:
     """
     options = shared.checked(**given)
     with Session(Report(sys.stdout, sys.stderr)) as session, session.refusals():
-        model, command = session.load_one(file, pattern)
+        model, command = session.load_one(file, pattern, options.timeout)
         (question,) = model.questions([command], options)
         session.progress.title = f"{command.kind} {command.name}"
-        try:
-            for item in session.pool.submit(question.job("relmodel.api.dimacs:dimacs")):
-                session.progress.clear()
-                if isinstance(item, Diagnostic):
-                    session.say(item)
-                else:
-                    sys.stdout.write(item)
-        except Stopped as stop:
+        for item in session.pool.submit(question.job("relmodel.api.dimacs:dimacs")):
             session.progress.clear()
-            print(f"{command.kind} {command.name}: no complete CNF: {stop}", file=sys.stderr)
-            session.note(UNDECIDED)
+            if isinstance(item, Diagnostic):
+                session.say(item)
+            else:
+                sys.stdout.write(item)
         sys.stdout.flush()

@@ -16,7 +16,7 @@ from relmodel.cli.session import Session, choose
 from relmodel.source import ModelError
 from relmodel.views import open_report
 from relmodel.views.report import complaint
-from relmodel.workers.job import Cancelled
+from relmodel.workers.job import Cancelled, Stopped
 
 _CHECK_EXAMPLES = """\b
 Examples:
@@ -75,7 +75,7 @@ def _plan(
         if len(files) > 1:
             yield partial(session.report.file, path)
         try:
-            model = session.load(path)
+            model = session.load(path, options.timeout)
             yield partial(session.say, *model.warnings)
             seen += model.commands
             stems.append(model.stem)
@@ -85,6 +85,9 @@ def _plan(
         except ModelError as refusal:
             all_loaded = False
             yield partial(session.say, *refusal.diagnostics)
+        except Stopped as stop:
+            all_loaded = False
+            yield partial(session.undecided, path, stop)
         except KeyboardInterrupt:
             return
         except Exception as error:

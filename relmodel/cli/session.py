@@ -15,9 +15,11 @@ from relmodel.cli import FAULT, INTERRUPTED, NOT_OK, OK, REFUSED, UNDECIDED
 from relmodel.cli.progress import ProgressLine
 from relmodel.source import Diagnostic, ModelError, read_source, source_from_bytes
 from relmodel.views.report import Report, complaint
+from relmodel.workers.job import LONGEST_TIMEOUT, Stopped
 from relmodel.workers.pool import Pool
 
 _PRECEDENCE = (OK, UNDECIDED, NOT_OK, REFUSED, FAULT, INTERRUPTED)
+_READING_ALLOWANCE = 0.7  # seconds, so that even the shortest timeout gives each command a result
 _GRACE = 0.5  # seconds that output may still take after a second Ctrl-C
 
 
@@ -79,14 +81,19 @@ class Session:
                 self.report.diagnostic(diagnostic)
                 self.note(REFUSED if diagnostic.severity == "error" else OK)
 
+    def undecided(self, file: str, stop: Stopped) -> None:
+        """For work that stopped with no result to carry the reason."""
+        self.note(UNDECIDED)
+        self.say(complaint(file, f"undecided (UNKNOWN): {stop}")._replace(severity="warning"))
+
     def fault(self, file: str, error: Exception) -> None:
         self.note(FAULT)
         self.say(complaint(file, f"{file}{file and ': '}{fault_message(error)}"))
 
-    def load(self, path: str) -> Model:
-        """Raises ModelError for whatever refuses the file."""
+    def load(self, path: str, timeout: float | None = None) -> Model:
+        """Raises ModelError for whatever refuses the file, and Stopped if it takes too long to check."""
         try:
-            with self._interruptible():
+            with self._interruptible(), _time_limit(timeout, path):
                 stdin = path == "-"
                 source = source_from_bytes("<stdin>", sys.stdin.buffer.read()) if stdin else read_source(path)
                 return Model.from_source(source)
@@ -96,9 +103,9 @@ class Session:
             message = f"`{path}` is too large for the memory that is available"
         raise ModelError([complaint(path, message)])
 
-    def load_one(self, path: str, pattern: str | None) -> tuple[Model, Command]:
+    def load_one(self, path: str, pattern: str | None, timeout: float | None = None) -> tuple[Model, Command]:
         """For a subcommand that works on a single command. Raises ModelError."""
-        model = self.load(path)
+        model = self.load(path, timeout)
         self.say(*model.warnings)
         chosen = [command for command in model.commands if pattern is None or command.matches(pattern)]
         if len(chosen) == 1:
@@ -111,11 +118,13 @@ class Session:
 
     @contextmanager
     def refusals(self) -> Iterator[None]:
-        """Report a ModelError, and go on after the block."""
+        """Report a ModelError or a Stopped, and go on after the block."""
         try:
             yield
         except ModelError as refusal:
             self.say(*refusal.diagnostics)
+        except Stopped as stop:
+            self.undecided("", stop)
 
     @contextmanager
     def _interruptible(self) -> Iterator[None]:
@@ -135,6 +144,25 @@ class Session:
         self.pool.cancel()
         if self._reading:
             raise KeyboardInterrupt
+
+
+@contextmanager
+def _time_limit(timeout: float | None, path: str) -> Iterator[None]:
+    """Counts processor time, so that waiting for standard input is free."""
+    if timeout is None or not hasattr(signal, "setitimer"):
+        yield
+        return
+
+    def expire(*_: object) -> None:
+        raise Stopped(f"the time limit of {timeout:g} s passed while reading `{path}`")
+
+    previous = signal.signal(signal.SIGVTALRM, expire)
+    signal.setitimer(signal.ITIMER_VIRTUAL, min(timeout + _READING_ALLOWANCE, LONGEST_TIMEOUT))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
 
 
 def choose(commands: Sequence[Command], patterns: Sequence[str]) -> list[Command]:

@@ -1,6 +1,7 @@
 """One answer to a command: the value of every signature and field, in each state."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any, NoReturn, TypeVar
 
 from relmodel.instance.schema import Schema
@@ -94,10 +95,14 @@ class Instance:
 
     def ordered(self, rows: Iterable[Row]) -> list[Row]:
         """The rows in reading order: named atoms as in `atoms`, then integers, then strings."""
-        ranks: dict[Atom, tuple[int, Atom]] = {atom: (0, rank) for rank, atom in enumerate(self.atoms)}
+        ranks = self._ranks
         return sorted(
             rows, key=lambda row: [ranks.get(atom) or (1 + isinstance(atom, str), atom) for atom in row]
         )
+
+    @cached_property
+    def _ranks(self) -> Mapping[Atom, tuple[int, Atom]]:
+        return {atom: (0, rank) for rank, atom in enumerate(self.atoms)}
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("an instance cannot be changed")

@@ -33,6 +33,8 @@ class _Listing:
         instance = self._instance
         schema, first = instance.schema, instance.states[0]
         labels = _worth_showing(schema)
+        if not labels and not instance.witnesses:
+            labels = [sig.label for sig in schema.signatures if sig.parent is None]
         declared_var = {entry.label for entry in schema.entries if entry.var}
         varying = [
             label
@@ -138,7 +140,7 @@ def _tuple(row: Row) -> str:
 
 
 def _worth_showing(schema: Schema) -> list[str]:
-    """All but the signatures that the model's text already lists, unless there is nothing else."""
+    """All but the signatures that the model's text already lists."""
     parents = {sig.parent for sig in schema.signatures}
     known = set()
     open_parents = set()  # those with a child that is not known
@@ -149,7 +151,4 @@ def _worth_showing(schema: Schema) -> list[str]:
             known.add(sig.label)
         else:
             open_parents.add(sig.parent)
-    everything = [entry.label for entry in schema.entries]
-    return [label for label in everything if label not in known] or [
-        sig.label for sig in schema.signatures if sig.parent is None
-    ]
+    return [entry.label for entry in schema.entries if entry.label not in known]

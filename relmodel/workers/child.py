@@ -13,10 +13,9 @@ from collections.abc import Callable
 from importlib import import_module
 
 from relmodel.workers.channel import receive, send
-from relmodel.workers.job import Context, Job, perform
+from relmodel.workers.job import LONGEST_TIMEOUT, Context, Job, perform
 
 _PROGRESS_INTERVAL = 0.1
-_LONGEST_ALARM = 1e8  # seconds; the system refuses much more
 _GC_THRESHOLD = 200_000  # jobs make millions of tuples, and few cycles
 
 
@@ -74,7 +73,7 @@ def _reporter(replies: int) -> Callable[[str, int], None]:
 
 def _set_alarm(seconds: float | None, nowhere: int) -> None:
     """End this process after `seconds`, even if it is inside a solver that never returns to Python."""
-    seconds = min(seconds or 0, _LONGEST_ALARM)
+    seconds = min(seconds or 0, LONGEST_TIMEOUT)
     if sys.platform != "win32":
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.setitimer(signal.ITIMER_REAL, seconds)

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 RECURSION_LIMIT = 40_000
+LONGEST_TIMEOUT = 1e8  # seconds; the system's timers refuse much more
 
 
 class Job(NamedTuple):

@@ -1,0 +1,57 @@
+import sys
+
+import pytest
+
+import relmodel
+
+GRAPH = "sig A { r: set A }\n"
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "some A" + ".r" * 990,
+        "not " * 990 + "some A",
+        "some " + "(A + " * 490 + "A" + ")" * 490,
+        "".join(f"all x{i}: A | x{i} in A.r or (" for i in range(200)) + "some A" + ")" * 200,
+    ],
+    ids=["joins", "negations", "brackets", "quantifiers"],
+)
+def test_deep_nesting_works_whatever_the_recursion_limit(formula):
+    limit = sys.getrecursionlimit()
+    result = relmodel.loads(f"{GRAPH}run {{ {formula} }} for 1").solve(timeout=120)
+    assert result.instance.eval(formula) is True
+    assert sys.getrecursionlimit() == limit
+
+
+@pytest.mark.parametrize(
+    ("text", "culprit"),
+    [
+        ("run { some r } for 1000000", "scope of `A`"),
+        ("run { some " + "(" * 100_000 + "A" + ")" * 100_000 + " }", "1,000 levels"),
+        ("let twice[x] = x.x run { some " + "twice[" * 40 + "r" + "]" * 40 + " }", "`twice`"),
+    ],
+    ids=["scope", "brackets", "macro"],
+)
+def test_past_a_limit_a_model_is_refused_at_its_line(text, culprit):
+    with pytest.raises(relmodel.ModelError, match=f":2:.*{culprit}"):
+        relmodel.loads(GRAPH + text).solve()
+
+
+def test_a_binary_file_is_refused(tmp_path):
+    (tmp_path / "m.rm").write_bytes(bytes(range(255, -1, -1)) * 1000)
+    with pytest.raises(relmodel.ModelError, match="UTF-8"):
+        relmodel.load(tmp_path / "m.rm")
+
+
+@pytest.mark.parametrize(
+    ("formula", "culprit", "hint"),
+    [
+        ("1 << 1000000 > 0", "1 << 1000000", ""),
+        ("let a = r->r, b = a->a, c = b->b, d = c->c | #d > 5", "->", "`A`"),
+    ],
+)
+def test_too_large_a_term_is_unknown_and_pointed_at(formula, culprit, hint):
+    result = relmodel.loads(f"{GRAPH}run {{ {formula} }}").solve()
+    assert result.verdict == "UNKNOWN" and "limit" in result.reason
+    assert culprit in result.diagnostics[-1].span.text and hint in result.diagnostics[-1].hint
