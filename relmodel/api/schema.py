@@ -1,12 +1,27 @@
 """The schema that instances carry, from the typed model."""
 
+from collections.abc import Iterable
+
 from relmodel import model as typed
 from relmodel.instance import Field, Schema, Signature
-from relmodel.lower.legend import Legend
+from relmodel.lower.describe import field_entry, sig_entry
+from relmodel.lower.legend import FieldEntry, Legend, SigEntry
+from relmodel.lower.orders import declared_orderings
 
 
 def schema_of(model: typed.Model, legend: Legend) -> Schema:
-    ordered = {order.sig for order in legend.orders}
+    return _schema(model, legend.sigs, legend.fields, {order.sig for order in legend.orders})
+
+
+def declared_schema(model: typed.Model) -> Schema:
+    """The same schema, for where there is no command to lower."""
+    ordered = {order.sig.label for order in declared_orderings(model)}
+    return _schema(model, map(sig_entry, model.sigs), map(field_entry, model.fields), ordered)
+
+
+def _schema(
+    model: typed.Model, sigs: Iterable[SigEntry], entries: Iterable[FieldEntry], ordered: set[str]
+) -> Schema:
     signatures = {
         sig.label: Signature(
             sig.label,
@@ -20,7 +35,7 @@ def schema_of(model: typed.Model, legend: Legend) -> Schema:
             sig.private,
             sig.library,
         )
-        for sig in legend.sigs
+        for sig in sigs
         if not (sig.meta or (sig.library and sig.private))
     }
     bounds = {field.label: field.bound for field in model.fields}
@@ -37,7 +52,7 @@ def schema_of(model: typed.Model, legend: Legend) -> Schema:
             field.private,
             field.library,
         )
-        for field in legend.fields
+        for field in entries
         if field.sig in signatures and not (field.meta or (field.library and field.private))
     ]
     return Schema(tuple(signatures.values()), tuple(fields))

@@ -10,6 +10,7 @@ SUBCOMMANDS: dict[str, tuple[str, str | None]] = {
     "run": ("relmodel.cli.execute:run", "relmodel.api.answer"),
     "commands": ("relmodel.cli.commands:commands", None),
     "cnf": ("relmodel.cli.cnf:cnf", "relmodel.api.dimacs"),
+    "diagram": ("relmodel.cli.diagram:diagram", None),
 }
 
 OK = 0

@@ -1,6 +1,5 @@
 """`relmodel check` and `relmodel run`: execute the commands of files, in parallel, and report in order."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -12,9 +11,9 @@ from relmodel.api.options import Options
 from relmodel.api.search import Search
 from relmodel.cli import NOT_OK, OK, UNDECIDED
 from relmodel.cli import options as shared
+from relmodel.cli.output import reporting
 from relmodel.cli.session import Session, choose
 from relmodel.source import ModelError
-from relmodel.views import open_report
 from relmodel.views.report import complaint
 from relmodel.workers.job import Cancelled, Stopped
 
@@ -23,6 +22,7 @@ Examples:
   relmodel check friends.rm
   relmodel check friends.rm -c 'Sym*' --scope "5 but exactly 2 Club"
   relmodel check --timeout 60 --format json models/*.als
+  relmodel check friends.rm -o friends.html
   cat friends.rm | relmodel check -
 """
 _RUN_EXAMPLES = """\b
@@ -36,6 +36,9 @@ Examples:
 @shared.files
 @shared.command
 @shared.output_format
+@shared.output
+@shared.hide
+@shared.project
 @shared.searching
 def check(**arguments: Any) -> None:
     """Execute every command of each FILE, `run` and `check` alike. `-` is standard input.
@@ -49,17 +52,19 @@ def check(**arguments: Any) -> None:
 @shared.files
 @shared.command
 @shared.output_format
+@shared.output
+@shared.hide
+@shared.project
 @shared.searching
 def run(**arguments: Any) -> None:
     """Execute the `run` commands of each FILE, which look for instances. `-` is standard input."""
     execute(("run",), **arguments)
 
 
-def execute(
-    kinds: Sequence[str], files: Sequence[str], patterns: Sequence[str], format: str, **given: Any
-) -> None:
+def execute(kinds: Sequence[str], files: Sequence[str], patterns: Sequence[str], **given: Any) -> None:
+    output = reporting(files, *map(given.pop, ("format", "output", "hide", "project")))
     options = shared.checked(**given)
-    with Session(open_report(format, sys.stdout, sys.stderr), options.jobs) as session:
+    with output as report, Session(report, options.jobs) as session:
         for report_next in session.pool.look_ahead(_plan(session, kinds, files, patterns, options)):
             report_next()
 

@@ -38,9 +38,15 @@ instances = click.option(
 output_format = click.option(
     "--format",
     type=click.Choice(list(FORMATS)),
-    default="text",
-    help="How to write results.  [default: text]",
+    help="How to write results.  [default: by the suffix of -o, or text]",
 )
+output = click.option(
+    "-o", "--output", metavar="PATH", help="Write to this file, or one file per instance to this FOLDER/."
+)
+hide = click.option(
+    "--hide", multiple=True, metavar="NAMES", help="Leave these signatures and fields out of pictures."
+)
+project = click.option("--project", metavar="SIG", help="Draw one picture for each atom of this signature.")
 ints = click.option(
     "--ints",
     type=click.Choice(["exact", "wrap"]),

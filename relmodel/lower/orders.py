@@ -20,7 +20,7 @@ class Ordering(NamedTuple):
 
 def orderings(model: Model, sizes: Sizes) -> list[Ordering]:
     """Pinning renames atoms, so of the orders that share atoms only the outermost can be pinned."""
-    found = list(_find(model))
+    found = list(declared_orderings(model))
     chosen: dict[Sig, Ordering] = {}
     for order in found:
         # An enum's own order is the written one; any other order over it is the solver's to choose.
@@ -49,7 +49,7 @@ def is_singleton(sig: Sig) -> bool:
     return sig.multiplicity == "one" and not sig.var and sig.parent is not None
 
 
-def _find(model: Model) -> Iterator[Ordering]:
+def declared_orderings(model: Model) -> Iterator[Ordering]:
     facts = [sig.fact for sig in model.sigs if sig.fact and is_singleton(sig)]
     for body in facts + [fact.body for fact in model.facts]:
         for fact in conjuncts(body):

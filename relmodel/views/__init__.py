@@ -9,7 +9,13 @@ from relmodel.views.report import Report
 FORMATS = {
     "text": "relmodel.views.text:TextReport",
     "json": "relmodel.views.json:JsonReport",
+    "dot": "relmodel.views.images:DotReport",
+    "svg": "relmodel.views.images:SvgReport",
+    "png": "relmodel.views.images:PngReport",
+    "html": "relmodel.views.html.page:HtmlReport",
+    "xml": "relmodel.views.xml:XmlReport",
 }
+PICTURES = ("dot", "svg", "png", "html")
 
 
 def open_report(format: str, out: TextIO, err: TextIO) -> Report:
