@@ -1,7 +1,5 @@
 """What a model declares: fields, functions, facts and assertions, and the model that gathers them."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 from relmodel.model.expressions import Decl, Expr, Var
@@ -85,7 +83,7 @@ class Model(NamedTuple):
     functions: tuple[Function, ...]
     facts: tuple[Claim, ...]
     assertions: tuple[Claim, ...]
-    commands: tuple[Command, ...]
+    commands: tuple["Command", ...]
     exact: tuple[tuple[Sig, Span], ...]
     sources: tuple[Source, ...]
     warnings: tuple[Diagnostic, ...]

@@ -40,8 +40,6 @@ Either
     call          `value` is the Function; one operand per parameter
 """
 
-from __future__ import annotations
-
 from typing import Any, Literal, NamedTuple
 
 from relmodel.model.signatures import Type
@@ -79,7 +77,7 @@ class Decl(NamedTuple):
     """`disj x, y: bound`. A unary bound is always a `mark`: the implied `one` is written out."""
 
     variables: tuple[Var, ...]
-    bound: Expr
+    bound: "Expr"
     disjoint: bool
     span: Span
 
@@ -92,7 +90,7 @@ class Expr:
     def __init__(
         self,
         op: Op,
-        args: tuple[Expr, ...],
+        args: tuple["Expr", ...],
         span: Span,
         type: Type = (),
         value: Any = None,

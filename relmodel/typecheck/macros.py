@@ -86,7 +86,8 @@ class Expander:
 def _limit_depth(enclosing: tuple[Macro, ...], outermost: Expansion) -> None:
     own = sum(not macro.module.library for macro in enclosing)
     if own > DEEPEST or len(enclosing) > DEEPEST_WITH_BUILT_INS:
-        message = f"{outermost.what} expands more than {DEEPEST if own > DEEPEST else DEEPEST_WITH_BUILT_INS} levels deep"
+        deepest = DEEPEST if own > DEEPEST else DEEPEST_WITH_BUILT_INS
+        message = f"{outermost.what} expands more than {deepest} levels deep"
         raise ModelError.at(
             outermost.span, message, "a macro cannot use itself; a closure such as `^r` can repeat a step"
         )

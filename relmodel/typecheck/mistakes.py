@@ -43,13 +43,17 @@ def not_a_relation(draft: Draft, op: str = "") -> ModelError:
     if not draft.type:
         return unfinished(draft)
     message = f"{quote(draft.span)} is a formula (true or false), but a set or relation is needed here"
+    bracketed = draft.span.text.startswith(("(", "{"))
+    if draft.op == "done" and draft.value.op in ("some", "one", "lone", "no") and not (bracketed and op):
+        test, tested = draft.value.op, excerpt(draft.value.args[0].span)
+        hint = f"`{test}` tests a set; the set itself is `{tested}`"
+        if op == "in":
+            hint = f"to count what two sets share, write `{test} {tested} & ...`; or drop `{test}`"
+        return ModelError.at(draft.span, message, hint)
     if op in _CONNECTIVES:
         return ModelError.at(
             draft.span, message, f"between formulas, write {_CONNECTIVES[op]} instead of `{op}`"
         )
-    if draft.op == "done" and draft.value.op in ("some", "one", "lone", "no"):
-        hint = f"`{draft.value.op}` tests a set; the set itself is {quote(draft.value.args[0].span)}"
-        return ModelError.at(draft.span, message, hint)
     return ModelError.at(draft.span, message, "the atoms for which a formula holds are `{ x: S | formula }`")
 
 
@@ -58,7 +62,9 @@ def not_a_formula(draft: Draft) -> ModelError:
         return unfinished(draft)
     text = excerpt(draft.span)
     hint = f"write `some {text}` to say that it is not empty, or compare it with `in` or `=`"
-    if draft.type == algebra.NUMBER:
+    if text == "none":
+        hint = "`none` is the empty set; to say that a set is empty, write `no S`"
+    elif draft.type == algebra.NUMBER:
         hint = f"compare it with something, as in `{text} > 0`"
     elif any(sig.name == "Bool" or sig.parent and sig.parent.name == "Bool" for sig in draft.type[0]):
         hint = f"write `{text} = True`"
@@ -84,7 +90,9 @@ def wrong_arity(op: str, operands: Sequence[Draft], span: Span) -> ModelError:
     first, last = operands[0], operands[-1]
     if op in ("~", "^", "*"):
         name = "transpose" if op == "~" else "closure"
-        hint = f"apply `{op}` to the field itself, as in `x.{op}field`"
+        hint = _implicit_this(first) or f"apply `{op}` to the field itself, as in `x.{op}field`"
+        if 1 not in algebra.arities(first.type):
+            hint = f"join its other columns away first, as in `{op}(x.{excerpt(first.span)})`"
         return ModelError.at(span, f"the {name} `{op}` needs a binary relation, but {_is(first)}", hint)
     if op == ".":
         return cannot_join(first, last, span)
@@ -108,7 +116,7 @@ def wrong_arity(op: str, operands: Sequence[Draft], span: Span) -> ModelError:
 def _implicit_this(draft: Draft) -> str:
     if draft.op != "." or draft.args[0].span != draft.span:
         return ""
-    name = draft.span.text
+    name = _origin(draft).name
     return (
         f"inside its signature `{name}` already means `this.{name}`; write `@{name}` for the whole relation"
     )

@@ -1,7 +1,5 @@
 """Works out why a name means nothing where it stands, and what was probably meant."""
 
-import re
-
 from relmodel.model import Field
 from relmodel.source import ModelError, Span
 from relmodel.syntax import tree
@@ -88,7 +86,13 @@ def _out_of_scope(name: str, span: Span, bound_before: list[tuple[str, Span]]) -
     if body is None or body.source is not span.source or body.end > span.start:
         return None
     end = Span(body.source, body.end - 1, body.end)
-    after = re.match(r"\s*;", body.source.text[body.end :])
-    why = "a `;` ends the body that it was declared for" if after else f"its scope ended on line {end.line}"
-    hint = "put braces around all that should see it, as in `all x: S { ... }`"
+    after = body.source.text[body.end : span.end].lstrip(" \t")
+    why, hint = (
+        f"its scope ended on line {end.line}",
+        "put braces around all that should see it, as in `all x: S { ... }`",
+    )
+    if after.lstrip().startswith(";"):
+        why = "a `;` ends the body that it was declared for"
+    elif after.startswith("("):
+        why, hint = "the `(` begins a new formula", "arguments go in square brackets, not round ones"
     return ModelError.at(span, f"the variable `{name}` is unknown here: {why}", hint)
