@@ -1,5 +1,6 @@
 """Messages over a pipe. Reading is unbuffered, so that `select` tells whether one is waiting."""
 
+import io
 import os
 import pickle
 from typing import Any
@@ -11,7 +12,11 @@ _HEADER = 8
 
 def send(pipe: int, message: object) -> None:
     with deep_recursion():
-        body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+        try:
+            body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+        except RecursionError:  # from Python 3.12, C code has a lower limit that cannot be raised
+            pickle._Pickler(buffer := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(message)
+            body = buffer.getvalue()
     rest = memoryview(len(body).to_bytes(_HEADER) + body)
     while rest:
         rest = rest[os.write(pipe, rest) :]
