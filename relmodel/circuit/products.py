@@ -3,9 +3,12 @@
 import numpy as np
 
 from relmodel.circuit import words
-from relmodel.circuit.arrays import columns, filled, reserve
+from relmodel.circuit.arrays import Overflow, columns, filled, reserve
 from relmodel.circuit.gates import FALSE, Circuit
 from relmodel.circuit.words import MOST_BITS, Words, fitted
+
+_WIDEST_FACTOR = 320
+_GATES_PER_DIGIT = 4
 
 
 def multiply(circuit: Circuit, left: Words, right: Words) -> Words:
@@ -13,7 +16,7 @@ def multiply(circuit: Circuit, left: Words, right: Words) -> Words:
     corners = [a * b for a in (left.low, left.high) for b in (right.low, right.high)]
     left, right = _in_fixed_order(left, right)
     count, width = right.bits.shape
-    reserve(count * width * left.bits.shape[1])
+    _reserve_square(count, width, left.bits.shape[1])
     if width == 1:
         partial = words.repeated(0, count)
     else:
@@ -28,6 +31,14 @@ def multiply(circuit: Circuit, left: Words, right: Words) -> Words:
             circuit, partial, _doubled(words.masked(circuit, right.signs, left), width - 1)
         )
     return fitted(partial.bits, min(corners), max(corners))
+
+
+def _reserve_square(count: int, width: int, other: int) -> None:
+    if width * other > _WIDEST_FACTOR**2:
+        raise Overflow(
+            f"a product or quotient of {max(width, other):,}-bit numbers; the limit is {_WIDEST_FACTOR}"
+        )
+    reserve(count * width * other * _GATES_PER_DIGIT)
 
 
 def _in_fixed_order(left: Words, right: Words) -> tuple[Words, Words]:
@@ -67,7 +78,7 @@ def _long_division(circuit: Circuit, dividend: Words, divisor: Words) -> tuple[W
     """The quotient and remainder of the magnitudes. With a divisor of 0 they are 0 and the dividend."""
     dividend, divisor = _magnitude(circuit, dividend), _magnitude(circuit, divisor)
     count, width = dividend.bits.shape
-    reserve(count * width * width)
+    _reserve_square(count, width, width)
     nonzero = circuit.any_across(divisor.bits)
     rest, digits = words.repeated(0, count), [filled(count, FALSE)]
     for place in reversed(range(width - 1)):

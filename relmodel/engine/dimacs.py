@@ -50,20 +50,28 @@ def _named(translation: Translation) -> Iterator[Named]:
 def write_proof(problem: Problem, settings: Settings) -> None:
     """Write PATH.cnf and PATH.drat. The clauses are solved afresh, since a proof allows no assumptions."""
     with Search(problem, settings) as search:
-        search.translation.circuit.require(search.translation.leading)
-        if problem.steps:
-            if problem.steps.most is None:
-                return
-            search.translation.circuit.require(search.translation.lasso(problem.steps.most))
+        if problem.steps and problem.steps.most:
+            search.as_lasso(problem.steps.most)
         if search.translation.sites:
             search.solve()
-        search.load()
-        clauses = [clause for block in search.loaded for clause in block.tolist()]
-    with open_solver(None, proof=True) as solver:
+        write_refutation(search)
+
+
+def write_refutation(search: Search) -> None:
+    """As `write_proof`, for a search that has no solution under what it always assumes."""
+    search.load()
+    clauses = [clause for block in search.loaded for clause in block.tolist()]
+    refute([*clauses, *([literal] for literal in (*search.leading, *search.assumed))], search.settings.proof)
+
+
+def refute(clauses: list[list[int]], proof: str | None) -> None:
+    """Confirm on a fresh solver that the clauses have no solution; write them and the proof, if asked."""
+    with open_solver(None, proof=proof is not None) as solver:
         solver.add(clauses)
         if solver.solve() is not False:
             raise EngineFault("the clauses of an UNSAT verdict turned out to be satisfiable")
-        steps = list(solver.proof())
-    lines = [f"p cnf {search.cnf.variables} {len(clauses)}", *(" ".join(map(str, [*c, 0])) for c in clauses)]
-    Path(f"{settings.proof}.cnf").write_text("\n".join(lines) + "\n", encoding="ascii")
-    Path(f"{settings.proof}.drat").write_text("\n".join(steps) + "\n", encoding="ascii")
+        if proof is not None:
+            variables = max(abs(literal) for clause in clauses for literal in clause)
+            lines = [f"p cnf {variables} {len(clauses)}", *(" ".join(map(str, [*c, 0])) for c in clauses)]
+            Path(f"{proof}.cnf").write_text("\n".join(lines) + "\n", encoding="ascii")
+            Path(f"{proof}.drat").write_text("\n".join(solver.proof()) + "\n", encoding="ascii")

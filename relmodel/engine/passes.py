@@ -2,12 +2,14 @@
 
 from relmodel.kernel.passes.choose import choose
 from relmodel.kernel.passes.closures import closures
+from relmodel.kernel.passes.constants import constants
 from relmodel.kernel.passes.hoist import hoist
 from relmodel.kernel.passes.narrow import narrow
 from relmodel.kernel.passes.normalise import normalise
+from relmodel.kernel.passes.tighten import tighten
 from relmodel.kernel.problem import Problem
 
-PASSES = (hoist, narrow, choose, closures)
+PASSES = (constants, hoist, narrow, tighten, choose, closures)
 
 OPTIMISATIONS = (
     *(each.__name__ for each in PASSES),
@@ -17,6 +19,7 @@ OPTIMISATIONS = (
     "tallies",  # compare sizes in unary
     "settle",  # put constants for the tuples that simple constraints force
     "small first",  # look among a few atoms before translating a large scope
+    "induction",  # for traces of any length, try plain induction before PDR
     "prefixes",  # search for a bad prefix before any loop; without it, no stuck prefix is reported
 )
 

@@ -9,7 +9,7 @@ from relmodel.engine.outcome import Outcome, Settings
 from relmodel.engine.recheck import confirmed
 from relmodel.engine.search import Search
 from relmodel.engine.shrink import shrink
-from relmodel.engine.traces import shortest_trace
+from relmodel.engine.traces import MOST_STATES, shortest_trace
 from relmodel.kernel.nodes import Op
 from relmodel.kernel.passes.smaller import smaller, tuple_count
 from relmodel.kernel.passes.witnesses import name_witnesses
@@ -23,8 +23,12 @@ _CONFLICTS_WHEN_SMALL = 2000
 
 def solve(problem: Problem, settings: Settings) -> Outcome:
     """A SAT outcome's solution is shrunk and re-checked. A limit gives UNKNOWN."""
-    problem = name_witnesses(problem)
+    asked, problem = problem, name_witnesses(problem)
     try:
+        if problem.steps and (problem.steps.most is None or problem.steps.most > MOST_STATES):
+            from relmodel.engine.proving.unbounded import trace_of_any_length
+
+            return trace_of_any_length(asked, problem, settings)
         outcome = shortest_trace(problem, settings) if problem.steps else _instance(problem, settings)
         if outcome.verdict == "UNSAT" and settings.proof:
             from relmodel.engine.dimacs import write_proof

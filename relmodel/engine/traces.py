@@ -17,8 +17,7 @@ from relmodel.kernel.passes.whole_steps import whole_steps
 from relmodel.kernel.problem import Problem, Solution
 from relmodel.translate.translation import is_local
 
-# How far `1.. steps` is searched for a counterexample when nothing can be proved.
-LONGEST_UNBOUNDED = 30
+MOST_STATES = 1000  # a higher bound on the steps is searched as no bound is
 _CONFLICTS_FOR_DEAD_END = 200
 
 
@@ -30,24 +29,25 @@ class _Prefix(NamedTuple):
 def shortest_trace(problem: Problem, settings: Settings) -> Outcome:
     assert problem.steps is not None
     least, most = problem.steps
-    last = max(least, LONGEST_UNBOUNDED) if most is None else most
+    assert most is not None
     with Search(problem, settings) as search:
         sought = None if "prefixes" in settings.disabled else sought_state(search.translation.problem)
-        prefix = _shortest_prefix(search, sought, last) if sought else None
+        prefix = _shortest_prefix(search, sought, most) if sought else None
         searched = sought is not None and not search.translation.sites
         if sought and searched and is_local(sought):
-            least = max(least, prefix.broken_at + 1) if prefix else last + 1
-        if _shortest_lasso(search, least, last):
-            shrink(search, settings.inhabit)
-            return confirmed(problem, search.solution())
-        if most is None:
-            reason = f"there is no such trace of up to {last} states, and longer ones were not ruled out"
-            return Outcome("UNKNOWN", problem, reason=reason)
+            least = max(least, prefix.broken_at + 1) if prefix else most + 1
+        if shortest_lasso(search, least, most):
+            return found(search)
         if prefix:
             return confirmed_prefix(problem, *prefix)
-        if searched and not settings.inhabit and _always_stops(search, last):
-            return _stuck_at_a_guard(problem, settings, last)
+        if searched and not settings.inhabit and always_stops(search, most):
+            return _stuck_at_a_guard(problem, settings, most)
     return Outcome("UNSAT", problem)
+
+
+def found(search: Search) -> Outcome:
+    shrink(search, search.settings.inhabit)
+    return confirmed(search.problem, search.solution())
 
 
 def _shortest_prefix(search: Search, sought: Node, last: int) -> _Prefix | None:
@@ -65,7 +65,7 @@ def _shortest_prefix(search: Search, sought: Node, last: int) -> _Prefix | None:
     return None
 
 
-def _shortest_lasso(search: Search, least: int, last: int) -> bool:
+def shortest_lasso(search: Search, least: int, last: int) -> bool:
     """Say whether there is a lasso. If so, the search is left with a shortest one as its answer."""
 
     def has_lasso(length: int) -> bool:
@@ -85,7 +85,8 @@ def _shortest_lasso(search: Search, least: int, last: int) -> bool:
     return search.translation.grounder.horizon.states == length or has_lasso(length)
 
 
-def _always_stops(search: Search, length: int) -> bool:
+def always_stops(search: Search, length: int) -> bool:
+    """Whether it is plain that no steps go on for so many states."""
     search.as_prefix(length)
     return search.solve(conflicts=_CONFLICTS_FOR_DEAD_END) is False
 

@@ -36,6 +36,10 @@ def conjuncts(formula: Node) -> tuple[Node, ...]:
     return formula.args if formula.op is Op.AND else (formula,)
 
 
+def factors(node: Node) -> list[Node]:
+    return [factor for arg in node.args for factor in factors(arg)] if node.op is Op.PRODUCT else [node]
+
+
 def separated(constraints: Iterable[Constraint]) -> list[Constraint]:
     """One constraint for each top-level conjunct."""
     return [whole._replace(formula=part) for whole in constraints for part in conjuncts(whole.formula)]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from relmodel.circuit.arrays import MOST_ENTRIES, columns, distinct, merge
-from relmodel.circuit.gates import TRUE
+from relmodel.circuit.arrays import MOST_ENTRIES, Flags, Ints, columns, distinct, merge, reserve
+from relmodel.circuit.gates import TRUE, Circuit
 from relmodel.translate import algebra
 from relmodel.translate.atoms import Atoms
 from relmodel.translate.table import Table, View
@@ -14,20 +14,39 @@ def closure(atoms: Atoms, table: Table) -> Table:
     nodes = distinct(table.cells[:, 1:].ravel())
     if atoms.symbolic(nodes) is not None or table.rows * len(nodes) ** 2 > MOST_ENTRIES:
         return _by_squaring(atoms, table, len(nodes))
-    circuit = atoms.circuit
     sources, targets = nodes.searchsorted(table.cells[:, 1:]).T
     paths = np.zeros((table.rows, len(nodes), len(nodes)), np.int64)
     paths[table.owners, sources, targets] = table.literals
-    for pivot in np.intersect1d(distinct(sources), distinct(targets), assume_unique=True).tolist():
+    pivots = np.intersect1d(distinct(sources), distinct(targets), assume_unique=True).tolist()
+    if (table.literals == TRUE).all():
+        paths = _reachable(paths == TRUE, pivots).astype(np.int64)
+    else:
+        _add_paths(atoms.circuit, paths, pivots)
+    owners, starts, ends = present = paths.nonzero()
+    return Table(columns(owners, nodes[starts], nodes[ends]), paths[present], table.rows)
+
+
+def _reachable(paths: Flags, pivots: list[int]) -> Flags:
+    """[rows, n, n] -> the same, closed."""
+    for pivot in pivots:
+        owners, starts = paths[:, :, pivot].nonzero()
+        paths[owners, starts] |= paths[owners, pivot]
+    return paths
+
+
+def _add_paths(circuit: Circuit, paths: Ints, pivots: list[int]) -> None:
+    """[rows, n, n] literals, closed in place."""
+    made = 0
+    for done, pivot in enumerate(pivots, 1):
         into, out_of = paths[:, :, pivot].copy(), paths[:, pivot, :].copy()
         into[:, pivot] = out_of[:, pivot] = 0
         (owners, starts), (other_owners, ends) = into.nonzero(), out_of.nonzero()
         first, second = merge(owners[:, None], other_owners[:, None])
+        if (made := made + len(first)) > MOST_ENTRIES // 16:
+            reserve(2 * made * len(pivots) // done)  # stop now what would only stop much later
         owners, starts, ends = owners[first], starts[first], ends[second]
         through = circuit.both(into[owners, starts], out_of[owners, ends])
         paths[owners, starts, ends] = circuit.either(paths[owners, starts, ends], through)
-    owners, starts, ends = present = paths.nonzero()
-    return Table(columns(owners, nodes[starts], nodes[ends]), paths[present], table.rows)
 
 
 def _by_squaring(atoms: Atoms, table: Table, longest: int) -> Table:

@@ -62,9 +62,22 @@ def connected(op: Op, parts: Iterable[Node]) -> Node:
     return next(iter(flat)) if len(flat) == 1 else Node(op, tuple(flat))
 
 
+def _one_promise(formula: Node) -> Node:
+    """`eventually p or eventually q` as one `eventually`, so that two invariants are searched as one."""
+    if formula.op is not Op.OR or formula.timing is None:
+        return formula
+    ways = []
+    for part in formula.args:
+        varying = [each for each in conjuncts(part) if each.timing]
+        if [each.op for each in varying] not in ([], [Op.EVENTUALLY]):
+            return formula
+        ways.append(connected(Op.AND, [each.args[0] if each.timing else each for each in conjuncts(part)]))
+    return make(Op.EVENTUALLY, connected(Op.OR, ways))
+
+
 def _built(op: Op, args: list[Node]) -> Node:
     if op in (Op.AND, Op.OR):
-        return connected(op, args)
+        return _one_promise(connected(op, args))
     *context, body = args
     if op in (Op.ALL, Op.ALWAYS, Op.AFTER) and body.op is Op.AND:
         return connected(Op.AND, [_built(op, [*context, part]) for part in body.args])

@@ -8,7 +8,7 @@ from relmodel.kernel.build import make
 from relmodel.kernel.extent import ANY_INTEGER, Extents
 from relmodel.kernel.nodes import Node, Op, Relation
 from relmodel.kernel.problem import Bound, Constraint, Problem
-from relmodel.kernel.rewrite import conjuncts, substituted
+from relmodel.kernel.rewrite import conjuncts, factors, substituted
 
 # With this polarity, the last arg of the operator has to hold in just one state.
 _IN_ONE_STATE = {
@@ -87,8 +87,4 @@ def _determined_columns(binder: Node) -> tuple[int, ...]:
                     return True
         return False
 
-    return (variable.arity - 1,) if says_lone(body, variable, _factors(domain)) else ()
-
-
-def _factors(node: Node) -> list[Node]:
-    return [factor for arg in node.args for factor in _factors(arg)] if node.op is Op.PRODUCT else [node]
+    return (variable.arity - 1,) if says_lone(body, variable, factors(domain)) else ()

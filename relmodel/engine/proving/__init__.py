@@ -1,0 +1,1 @@
+"""Claims about traces of any length: proofs by PDR, and plain induction."""
