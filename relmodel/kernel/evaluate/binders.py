@@ -26,8 +26,7 @@ _MOST_TUPLES = 16  # the most tuples whose subsets are tried when there is no or
 def binder(node: Node, outer: Compile, inner: Compile, planner: Planner, oracle: Oracle | None) -> Code:
     """`outer` compiles terms that are evaluated once, and `inner` those evaluated for each binding."""
     variable, domain, body = node.args
-    condition = TRUE if body.arity != FORMULA else negation(body) if node.op is Op.ALL else body
-    search = planner.search(variable, domain, condition, atoms=node.op is not Op.SOME_SET)
+    search = planner.search(variable, domain, _condition(node), atoms=node.op is not Op.SOME_SET)
     candidates = _candidates(search, outer)
     each = inner(conjunction(search.each) if body.arity == FORMULA else body)
     # Which binding is tried first decides whether a division is reached, so it must not be left to hashes.
@@ -86,6 +85,19 @@ def binder(node: Node, outer: Compile, inner: Compile, planner: Planner, oracle:
         case Op.ALL:
             return lambda scope: not found(scope)
     return found
+
+
+def _condition(node: Node) -> Node:
+    """What holds of every binding that matters to a binder's value."""
+    body = node.args[2]
+    if body.arity == FORMULA:
+        return negation(body) if node.op is Op.ALL else body
+    match body:
+        case Node(Op.IF, (guard, _, Node(Op.LITERAL, _, 0))):
+            return guard
+        case Node(Op.IF, (guard, Node(Op.LITERAL, _, 0), _)):
+            return negation(guard)
+    return TRUE
 
 
 def _candidates(search: Search, compile: Compile) -> Code:

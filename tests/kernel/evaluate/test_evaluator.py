@@ -46,6 +46,15 @@ PRICES = join(A, PRICE)
         (make(Op.COUNT, make(Op.DIFFERENCE, make(Op.PRODUCT, UNIV, A), R)), 2**65 + 3),
         (make(Op.COUNT, make(Op.COMPREHENSION, X, INT, above(-1))), 2**63),
         (make(Op.SUM, INT), -(2**63)),
+        (
+            make(
+                Op.SUM_OVER,
+                X,
+                INT,
+                make(Op.IF, make(Op.AND, above(0), negation(above(3))), make(Op.SUM, X), literal(0)),
+            ),
+            6,
+        ),
         (join(A, STAR), {("a",), ("b",)}),
         (join(PRICES, NEXT), {(2**40 + 1,), (-4,)}),
         (join(PRICE, make(Op.TRANSPOSE, NEXT)), {("a", 2**40 - 1), ("b", -6)}),
