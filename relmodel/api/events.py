@@ -8,11 +8,11 @@ a frame condition, labels only a step that has no other label.
 from collections.abc import Iterator, Mapping
 from itertools import count
 
-from relmodel.api.labels import Binder, Condition, Event, Path, Reader
+from relmodel.api.labels import Binder, Condition, Event, Path, Reader, as_formula
 from relmodel.kernel import build
-from relmodel.kernel.nodes import Node, Op
+from relmodel.kernel.nodes import TRUE, Node, Op
 from relmodel.lower import Lowered
-from relmodel.model import Command, Decl, Expr, Model, Var
+from relmodel.model import Command, Decl, Expr, Function, Model, Var
 
 MOST_TERMS = 5_000  # looked at in the search for events
 
@@ -24,6 +24,7 @@ class Events:
         self._lowered = lowered
         self._serials = count(-1, -1)  # apart from those that lowering gives out
         self._terms = count()
+        self._premise = TRUE  # the part of a claim that holds the events, if the facts do not
         self._events = [
             event for fact in model.facts if not fact.library for event in self._assumed(fact.body, {})
         ]
@@ -44,6 +45,19 @@ class Events:
 
         return tuple(made(time, True) or made(time, False) for time in range(reader.steps))
 
+    def happenings(self) -> dict[Function, Node]:
+        """For each event that a step can choose, a formula which says that some step does."""
+        ways: dict[Function, list[Node]] = {}
+        for event in self._events:
+            if event.chosen:
+                ways.setdefault(event.function, []).append(as_formula(event.path))
+        return {
+            function: build.make(
+                Op.AND, self._premise, build.make(Op.EVENTUALLY, build.disjunction(formulas))
+            )
+            for function, formulas in ways.items()
+        }
+
     def _of_command(self, command: Command) -> Iterator[Event]:
         """Some models keep their transitions in a predicate: `run Traces`, `check { Traces => Safe }`."""
         if getattr(command.target, "parameters", ()):
@@ -54,6 +68,7 @@ class Events:
         if command.kind == "run":
             yield from self._assumed(body, {})
         elif body.op == "implies":
+            self._premise = self._lowered.term(body.args[0])
             yield from self._assumed(body.args[0], {})
 
     def _assumed(self, formula: Expr, values: Values) -> Iterator[Event]:
@@ -111,7 +126,7 @@ class Events:
             if any(event.chosen for event in inner):
                 yield from (event for event in inner if event.chosen)
                 return
-        yield Event(call.value.name, tuple(parameters.values()), (*path, Condition(term)), chosen)
+        yield Event(call.value, tuple(parameters.values()), (*path, Condition(term)), chosen)
 
     def _inside(self, formula: Expr, values: Values) -> tuple[Expr, Values]:
         """The body of a `let` or a call, and the values of its names."""

@@ -12,6 +12,7 @@ from relmodel.kernel import build
 from relmodel.kernel.evaluate import Evaluator
 from relmodel.kernel.nodes import TRUE, Node, Op
 from relmodel.kernel.problem import Problem, Solution, TooLarge
+from relmodel.model import Function
 
 MOST_VALUES = 1_024  # tried one by one for a variable; past that, the oracle is asked for one that works
 MOST_LABELS = 8  # of one event in one step
@@ -33,7 +34,7 @@ Path = tuple[Condition | Binder, ...]
 class Event(NamedTuple):
     """A call, which makes a step if `path` leads to it. `chosen` says that a step can be made without it."""
 
-    name: str
+    function: Function
     arguments: tuple[Node, ...]
     path: Path
     chosen: bool
@@ -72,14 +73,15 @@ class Reader:
         if binder.scalar and size <= MOST_VALUES:
             rows = cast(Rows, self._evaluator.value(binder.domain, bindings, time))
             return [frozenset([row]) for row in self._sorted(rows)]
-        possible = _as_formula(path)
+        possible = as_formula(path)
         free = {variable: rows for variable, rows in bindings.items() if variable in possible.free}
         witness = self._oracle(possible, free, time)
         return [] if witness is None else [witness]
 
     def _label(self, event: Event, bindings: dict[Node, Rows], time: int) -> str:
         values = [self._evaluator.value(argument, bindings, time) for argument in event.arguments]
-        return f"{event.name}[{', '.join(map(self._spell, values))}]" if values else event.name
+        name = event.function.name
+        return f"{name}[{', '.join(map(self._spell, values))}]" if values else name
 
     def _spell(self, value: int | Rows) -> str:
         if isinstance(value, int):
@@ -97,7 +99,7 @@ class Reader:
         )
 
 
-def _as_formula(path: Path) -> Node:
+def as_formula(path: Path) -> Node:
     formula = TRUE
     for step in reversed(path):
         if isinstance(step, Binder):

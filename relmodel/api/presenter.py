@@ -9,6 +9,8 @@ from relmodel.api.schema import schema_of
 from relmodel.api.subject import Found
 from relmodel.engine.outcome import Outcome
 from relmodel.engine.recheck import evaluator_for
+from relmodel.explain.values import Values
+from relmodel.explain.why import why_false
 from relmodel.instance import Atom, Instance, Rows, State
 from relmodel.kernel.evaluate import Evaluator
 from relmodel.kernel.problem import Bound, Problem, Solution, TooLarge
@@ -19,11 +21,15 @@ from relmodel.workers.job import Stopped
 if TYPE_CHECKING:
     from relmodel.api.events import Events
 
+_MOST_EXPLAINED = 100  # counterexamples of one command
+
 
 class Presenter:
     """Presents the solutions of one command."""
 
-    def __init__(self, model: Model, command: Command, lowered: Lowered) -> None:
+    def __init__(self, model: Model, command: Command, lowered: Lowered, explain: bool = False) -> None:
+        self._explain = explain
+        self._explained = 0
         self._model = model
         self._command = command
         self._lowered = lowered
@@ -62,6 +68,12 @@ class Presenter:
             stuck=solution is outcome.stuck,
             divides_by_zero=outcome.divides_by_zero,
         )
+        if self._command.kind == "check" and (self._explain or self._explained < _MOST_EXPLAINED):
+            self._explained += 1
+            values = Values(self._lowered, problem, solution, instance, naming.names)
+            instance = instance.explained(
+                why_false(self._command.body, values, self._model.sources, self._explain)
+            )
         arities = {name: bound.relation.arity for name, bound in witnesses.items()}
         return Found(instance, solution.states, naming.names, arities)
 

@@ -6,7 +6,7 @@ from relmodel.source import Span
 
 
 class Reason(NamedTuple):
-    """One sentence on the way from a claim down to the part that fails. `span` is the part that it is about."""
+    """One sentence on the way from a claim down to the part that fails. `span` is its subject."""
 
     text: str
     span: Span

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, NoReturn, TypeVar
 
+from relmodel.instance.explanation import Reason
 from relmodel.instance.schema import Schema
 
 Atom = int | str
@@ -41,6 +42,7 @@ class Instance:
     marked: int | None  # the first state in which an invariant fails, or a run's goal is reached
     stuck: bool  # whether these states are a prefix that cannot go on for ever
     divides_by_zero: bool
+    why: tuple[Reason, ...] = ()  # in a counterexample, why the claim is false
 
     def __init__(
         self,
@@ -65,6 +67,12 @@ class Instance:
             stuck=stuck,
             divides_by_zero=divides_by_zero,
         )
+
+    def explained(self, why: tuple[Reason, ...]) -> "Instance":
+        """The same instance, with its reasons."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), why=why)
+        return other
 
     @property
     def is_trace(self) -> bool:

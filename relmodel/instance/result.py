@@ -1,9 +1,13 @@
 """The verdict on one command, with its evidence and the sizes that it holds for."""
 
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
 
+from relmodel.instance.explanation import Cause, Explanation, Stage
 from relmodel.instance.instance import Instance
 from relmodel.source import Diagnostic
+
+if TYPE_CHECKING:
+    from relmodel.instance.given import Given
 
 InstanceT = TypeVar("InstanceT", bound=Instance, covariant=True)
 
@@ -43,6 +47,15 @@ class Result(NamedTuple, Generic[InstanceT]):
     stuck: InstanceT | None = None  # steps that break the claim, but cannot go on for ever
     proof: tuple[str, ...] = ()  # the paths of the CNF and of its DRAT proof
     diagnostics: tuple[Diagnostic, ...] = ()  # warnings about this command, and any limit that it passed
+    growth: str = ""  # with `grow` and UNSAT, why the scopes were raised no further
+    given: "Given | None" = None  # the data that the command started from, and what that breaks
+    explanation: Explanation = Explanation()  # of an UNSAT verdict
+    pipeline: tuple[Stage, ...] = ()  # how the verdict was reached, if `steps` asked for that
+
+    @property
+    def conflict(self) -> tuple[Cause, ...]:
+        """The constraints that leave a run no instance, or that make a check hollow."""
+        return self.explanation.conflict
 
     @property
     def wanted(self) -> str:
@@ -51,7 +64,7 @@ class Result(NamedTuple, Generic[InstanceT]):
 
     @property
     def ok(self) -> bool:
-        return self.verdict == self.wanted and not self.vacuous
+        return self.verdict == self.wanted and not self.vacuous and not (self.given and self.given.broken)
 
     @property
     def failed(self) -> bool:

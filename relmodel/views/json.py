@@ -5,6 +5,7 @@ from typing import Any, TextIO
 
 from relmodel.instance import Instance, Result, Rows, Searched
 from relmodel.source import Diagnostic
+from relmodel.views.explanation import explanation_json, reason_json
 from relmodel.views.report import Report, has_place
 from relmodel.views.wording import searched_words
 
@@ -22,6 +23,8 @@ def instance_json(instance: Instance) -> dict[str, Any]:
     }
     if instance.is_trace:
         document |= {"events": instance.events, "marked": instance.marked}
+    if instance.why:
+        document["why"] = list(map(reason_json, instance.why))
     if instance.divides_by_zero:
         document["divides_by_zero"] = True
     return document
@@ -47,7 +50,7 @@ def result_json(result: Result[Instance]) -> dict[str, Any]:
         "stuck": result.stuck and instance_json(result.stuck),
         "proof": result.proof,
     }
-    return document | {key: value for key, value in optional.items() if value}
+    return document | {key: value for key, value in optional.items() if value} | explanation_json(result)
 
 
 def diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:

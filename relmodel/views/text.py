@@ -5,6 +5,7 @@ from typing import TextIO
 
 from relmodel.instance import Instance, Result
 from relmodel.source.render import printable
+from relmodel.views.explanation import STUCK, STUCK_HINT, explanation_lines, why_lines
 from relmodel.views.listing import describe
 from relmodel.views.report import Report
 from relmodel.views.terminal import palette_for, width_of
@@ -12,11 +13,6 @@ from relmodel.views.wording import expectation_words, noun_for, plural, searched
 
 _INDENT = "  "
 _SEARCHED_COLUMN = 60
-_STUCK = (
-    "The facts allow the steps below, which break the claim. They are stuck, at a dead end or with too\n"
-    "few steps left to loop, and only traces that go on for ever count as counterexamples."
-)
-_STUCK_HINT = "Let the model do nothing in a step (stutter), or allow more steps."
 
 
 def as_text(result: Result[Instance]) -> str:
@@ -62,9 +58,11 @@ class TextReport(Report):
             lead = "The list was cut short" if result.verdict == "SAT" else "Reason"
             self._note(f"{lead}: {printable(result.reason).rstrip('.')}.")
         if result.stuck:
-            self._note(_STUCK)
+            self._note(STUCK)
             self._show(result, result.stuck, 2 * _INDENT)
-            self._note(_STUCK_HINT)
+            self._note(STUCK_HINT)
+        for line in explanation_lines(result):
+            self._note(line)
         if result.verdict == "SAT" and result.kind == "check":
             self._note(self._palette.faint("SAT on a check means the claim is false."))
         if expectation := expectation_words(result):
@@ -101,7 +99,7 @@ class TextReport(Report):
 
     def _show(self, result: Result[Instance], instance: Instance, indent: str) -> None:
         mark = "the claim fails here" if result.kind == "check" else "the goal is reached here"
-        lines = describe(instance, self._width - len(indent), self._palette, mark)
+        lines = describe(instance, self._width - len(indent), self._palette, mark) + why_lines(instance)
         self.out.write("".join(f"{indent}{line}\n" for line in lines))
         self._gap = True
 

@@ -1,0 +1,68 @@
+"""What is explained after a command's verdict has been sent."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from relmodel.api.subject import Found, Subject
+from relmodel.engine.budget import Budget
+from relmodel.explain.hollow import Soundings
+from relmodel.explain.parts import Inquiry
+from relmodel.instance.explanation import Explanation
+from relmodel.lower import Lowered
+from relmodel.source import Diagnostic, ModelError
+
+_NO_INSTANCE = "These cannot all hold in this scope:"
+_FOLLOWS = "The claim holds because these cannot all hold in this scope:"
+_CANNOT_GO_ON = "No trace both breaks the claim and goes on for ever, because these cannot all hold:"
+
+
+def reasons(subject: Subject, index: int, lowered: Lowered, found: Found | None) -> Iterator[dict[str, Any]]:
+    """New values for Result's fields. `found` is the first instance or a stuck prefix, if there is one."""
+    command, options = subject.model.commands[index], subject.options
+    if subject.data and (found or command.kind == "check"):
+        yield {"explanation": Explanation()}  # data may well leave a signature empty, or a premise false
+        return
+    inquiry = Inquiry(subject.model, command._replace(scope=lowered.scope), options.ints)
+    budget = Budget(options.explain)
+    soundings = Soundings(inquiry, lowered, budget, subject.shared)
+    warnings: list[Diagnostic] = []
+    try:
+        if found and not found.instance.stuck:
+            yield {"explanation": Explanation()}
+            soundings.learn(found.instance.states)
+            warnings += soundings.empty_signatures() if command.kind == "run" else ()
+        elif command.kind == "run":
+            thorough = (options.explain or command.expect != 0) and not subject.data
+            yield {"explanation": _conflict(_NO_INSTANCE, inquiry, lowered, budget, thorough)}
+        elif (hollow := soundings.hollowness()).summary:
+            yield {"explanation": hollow, "vacuous": True}
+        elif found:
+            yield {"explanation": _conflict(_CANNOT_GO_ON, inquiry, lowered, budget, True)}
+        else:
+            yield {"explanation": hollow}
+            if hollow.settled:
+                warnings += _warnings(inquiry, lowered, soundings)
+            if options.explain and (core := _conflict(_FOLLOWS, inquiry, lowered, budget, False)).conflict:
+                yield {"explanation": core._replace(settled=hollow.settled)}
+    except ModelError:
+        return  # a formula made for the explanation passed a limit, and the verdict stands without it
+    if warnings:
+        yield {"diagnostics": (*lowered.warnings, *warnings)}
+
+
+def _conflict(
+    summary: str, inquiry: Inquiry, lowered: Lowered, budget: Budget, thorough: bool
+) -> Explanation:
+    from relmodel.explain.conflicts import find_conflict
+
+    found = find_conflict(inquiry, lowered, budget, thorough) or Explanation(settled=False)
+    return found._replace(summary=summary if found.conflict else "")
+
+
+def _warnings(inquiry: Inquiry, lowered: Lowered, soundings: Soundings) -> list[Diagnostic]:
+    warnings = [*soundings.empty_signatures(), *soundings.idle_premises()]
+    if lowered.problem.steps:
+        from relmodel.api.events import Events
+
+        warnings += soundings.idle_events(Events(inquiry.model, inquiry.command, lowered).happenings())
+    return warnings

@@ -1,0 +1,72 @@
+"""The reasons for a verdict, in words and as JSON, for every view that shows them."""
+
+from typing import Any
+
+from relmodel.instance import Instance, Result
+from relmodel.instance.explanation import Cause, Reason
+from relmodel.source import Span
+from relmodel.source.render import printable
+
+STUCK = (
+    "The facts allow the steps below, which break the claim. They are stuck, at a dead end or with too\n"
+    "few steps left to loop, and only traces that go on for ever count as counterexamples."
+)
+STUCK_HINT = "Let the model do nothing in a step (stutter), or allow more steps."
+
+
+def why_lines(instance: Instance) -> list[str]:
+    """Why the claim is false in a counterexample."""
+    return [f"{'     ' if n else 'Why: '}{printable(reason.text)}" for n, reason in enumerate(instance.why)]
+
+
+def explanation_lines(result: Result[Instance]) -> list[str]:
+    """Why there is no instance, or why the check is hollow."""
+    summary, conflict, minimal, scope, settled = result.explanation
+    if result.verdict != "UNSAT":
+        return []
+    if not settled and not result.vacuous:
+        what = "whether this check is hollow" if result.kind == "check" else "which constraints conflict"
+        return [f"The budget ran out before it was settled {what}; --explain lifts it."]
+    lines = [printable(summary)] if summary else []
+    lines += cause_lines(conflict, result.file)
+    if not minimal:
+        lines.append("Some of them may not be needed.")
+    if scope:
+        found = "there is an instance" if result.kind == "run" else "the conflict is gone"
+        lines.append(f"The scope is to blame: {found} with `for {printable(scope)}`.")
+    return lines
+
+
+def cause_lines(causes: tuple[Cause, ...], file: str) -> list[str]:
+    """One indented line for each. A cause outside `file` has its file's name."""
+    places = [
+        f"line {cause.line}" if cause.span.source.name == file else f"{cause.span.source.name}:{cause.line}"
+        for cause in causes
+    ]
+    room = max(map(len, places), default=0)
+    return [
+        printable(f"  {place:<{room}}  {cause.text}") for place, cause in zip(places, causes, strict=True)
+    ]
+
+
+def reason_json(reason: Reason) -> dict[str, Any]:
+    return {"text": reason.text, **_place_json(reason.span), "state": reason.state}
+
+
+def cause_json(cause: Cause) -> dict[str, Any]:
+    return {"kind": cause.kind, "label": cause.label, "text": cause.text, **_place_json(cause.span)}
+
+
+def explanation_json(result: Result[Instance]) -> dict[str, Any]:
+    """The keys that an UNSAT verdict adds to its result, if there is something to say."""
+    summary, conflict, minimal, scope, settled = result.explanation
+    if result.verdict != "UNSAT" or (settled and not summary):
+        return {}
+    return {
+        "conflict": list(map(cause_json, conflict)),
+        "explanation": {"summary": summary, "minimal": minimal, "scope": scope or None, "settled": settled},
+    }
+
+
+def _place_json(span: Span) -> dict[str, Any]:
+    return {"file": span.source.name, "line": span.line, "column": span.column}
