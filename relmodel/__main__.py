@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from contextlib import suppress
 
@@ -10,6 +11,9 @@ from relmodel.cli import INTERRUPTED, SUBCOMMANDS
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     arguments = sys.argv[1:]
     preload = SUBCOMMANDS[arguments[0]][1] if arguments and arguments[0] in SUBCOMMANDS else None
     pool = None
@@ -29,6 +33,7 @@ def main() -> None:
     except KeyboardInterrupt:
         status = INTERRUPTED
     finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         if pool:
             pool.close()
     if not preload:

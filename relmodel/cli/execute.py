@@ -133,7 +133,7 @@ def _report(session: Session, search: Search, several: bool) -> None:
         if search.result.verdict == "UNKNOWN":
             return
         reason = "Ctrl-C" if several else ""
-    except BrokenPipeError:
+    except OSError:  # the output cannot be written
         raise
     except Exception as error:
         session.fault(search.result.file, error)

@@ -24,8 +24,8 @@ def serve(jobs: int, replies: int, lifeline: int, preload: str) -> None:
     if os.name == "posix":
         _die_with_parent(lifeline)
     nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)  # some solvers chatter, and standard output belongs to the results
+    for stream in {0, 1} - {jobs, replies, lifeline}:
+        os.dup2(nowhere, stream)  # some solvers chatter, and standard output belongs to the results
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # starting its threads is a third of numpy's import time
     gc.disable()
     import_module(preload)

@@ -39,15 +39,11 @@ def test_the_json_document(cli):
         "ok": False,
     }
     assert result.items() >= wanted.items() and call.json["version"] == 1 and call.err == ""
-    assert result["instances"] == [
-        {
-            "states": [
-                {"Person": [["Person$0"], ["Person$1"]], "Person.friends": [["Person$1", "Person$0"]]}
-            ],
-            "loop": None,
-            "witnesses": {"a": [["Person$0"]], "b": [["Person$1"]]},
-        }
+    (instance,) = result["instances"]
+    assert instance["states"] == [
+        {"Person": [["Person$0"], ["Person$1"]], "Person.friends": [["Person$1", "Person$0"]]}
     ]
+    assert (instance["loop"], instance["witnesses"]) == (None, {"a": [["Person$0"]], "b": [["Person$1"]]})
 
 
 @pytest.mark.parametrize(

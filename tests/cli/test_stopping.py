@@ -111,6 +111,13 @@ def test_a_closed_pipe_is_quiet(tmp_path):
     assert process.returncode == 141 and not survivors(process.pid)
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_reported_once(tmp_path):
+    with open("/dev/full", "w") as full, start(tmp_path, EASY, stdout=full) as process:
+        assert process.stderr.read() == "error: cannot write the output: No space left on device\n"
+    assert process.returncode == 2
+
+
 def test_a_terminal_gets_colour_and_a_progress_line(tmp_path, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
