@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from relmodel.model import INT, STRING, Expr, Function, Op, Sig, Type, Var
-from relmodel.source import Span
+from relmodel.source import ModelError, Span
 from relmodel.syntax import tree
 from relmodel.typecheck import algebra, binders, drafts, formulas, mistakes, names
 from relmodel.typecheck.context import Argument, Context
@@ -58,6 +58,14 @@ class Checker:
         return self.resolver.number(self.draft(node, context), op)
 
     def draft(self, node: tree.Expr, context: Context) -> Draft:
+        try:
+            return self._draft(node, context)
+        except RecursionError:
+            if context.macros:
+                raise  # so that the place shown is the macro's use
+            raise ModelError.at(node.span, "with its macros written out, this is nested too deeply") from None
+
+    def _draft(self, node: tree.Expr, context: Context) -> Draft:
         op, span, args = node.op, node.span, node.args
         self.macros.checked += 1
         match op:

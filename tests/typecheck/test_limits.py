@@ -73,3 +73,10 @@ def test_a_flood_of_errors_is_cut_short(load):
     with pytest.raises(ModelError) as refusal:
         load("fact {" + "".join(f"some Q{i}\n" for i in range(500)) + "}")
     assert len(refusal.value.diagnostics) == MOST_ERRORS
+
+
+def test_a_macro_that_exhausts_the_stack_is_refused_at_its_use(load):
+    layers = "".join(f"let m{i + 1} = {'~' * 900}m{i}\n" for i in range(15))
+    with pytest.raises(ModelError, match="nested too deeply") as refusal:
+        load(f"sig A {{ f: A }} let m0 = f\n{layers}run {{ some m15 }}")
+    assert refusal.value.diagnostics[0].span.line == 17
