@@ -22,9 +22,11 @@ public class Verdicts {
 
     static String verdicts(String path) {
         var model = CompUtil.parseEverything_fromFile(A4Reporter.NOP, null, path);
+        var options = new A4Options();
+        options.inferPartialInstance = false; // an optimisation, which overflows the stack on some facts
         return model.getAllCommands().stream().map(command -> attempt(() -> {
             var solution = TranslateAlloyToKodkod.execute_command(
-                A4Reporter.NOP, model.getAllReachableSigs(), command, new A4Options());
+                A4Reporter.NOP, model.getAllReachableSigs(), command, options);
             return solution.satisfiable() ? "SAT" : "UNSAT";
         })).collect(Collectors.joining("\t"));
     }

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import click
 
-from bench.differences import known_difference
+from bench.differences import known_accident, known_difference
 from bench.tools import EXISTING
 from relmodel.engine.outcome import Settings
 from relmodel.engine.solve import solve
@@ -25,9 +25,9 @@ from relmodel.source import ModelError, source_from_text
 from relmodel.typecheck import typecheck
 from tests.nets.models import generate
 from tests.nets.mutants import mutant
-from tests.nets.text import shrink
+from tests.nets.text import Text, shrink
 
-_SECONDS = 30  # for each tool on one model
+_SECONDS = 15  # for each tool on one model
 _MUTATED = 3  # one model in so many
 
 
@@ -105,8 +105,12 @@ def _word(answer: str) -> str:
     return answer.split()[0]
 
 
-def _kinds(alloy: Alloy, source: str) -> list[tuple[str, str]]:
-    return [(mine[:16], _word(other)) for mine, other in compare(alloy, source)[1]]
+def _shrunk(alloy: Alloy, tree: Text) -> str:
+    def kind(each: Text) -> list[tuple[str, str]]:
+        return [(mine[:16], _word(other)) for mine, other in compare(alloy, str(each))[1][:1]]
+
+    wanted = kind(tree)
+    return str(shrink(tree, lambda each: kind(each) == wanted))
 
 
 def _ran_long(*_: object) -> None:
@@ -125,17 +129,20 @@ def main(jar: Path, models: int, first: int, stop_after: int) -> None:
     tally: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder, closing(Alloy(jar, Path(folder))) as alloy:
         for seed in range(first, first + models):
-            tree = generate(seed, size=4, commands=4, like_alloy=True).tree
+            tree = generate(seed, size=4, commands=4, like_alloy=True)
             tree = mutant(tree, seed) if seed % _MUTATED == 0 else tree
             outcomes, unexplained = compare(alloy, str(tree))
-            tally.update(outcomes)
             if unexplained:
-                kind = _kinds(alloy, str(tree))[:1]
-                tree = shrink(tree, lambda each, kind=kind: _kinds(alloy, str(each))[:1] == kind)
-                for mine, other in compare(alloy, str(tree))[1][:1]:
-                    click.echo(f"// seed {seed}\n// relmodel: {mine}\n// Alloy: {other}\n{tree}")
-                if (stop_after := stop_after - 1) == 0:
-                    break
+                source = _shrunk(alloy, tree)
+                if accident := known_accident(source):
+                    outcomes = [accident if outcome == "DISAGREE" else outcome for outcome in outcomes]
+                else:
+                    mine, other = (compare(alloy, source)[1] or unexplained)[0]
+                    click.echo(f"// seed {seed}\n// relmodel: {mine}\n// Alloy: {other}\n{source}")
+                    stop_after -= 1
+            tally.update(outcomes)
+            if not stop_after:
+                break
     click.echo(f"{tally.total()} commands, to seed {seed}")
     for outcome, number in tally.most_common():
         click.echo(f"{number:8} {outcome}")

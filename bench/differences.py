@@ -1,5 +1,15 @@
 """Recognises the answers on which relmodel and Alloy differ on purpose, as docs/differences.md lists."""
 
+import re
+
+_BINDER_AS_OPERAND = r"[^(\s{|]\s+(let \w+ =|(all|some|no|one|lone|sum) (disj )?\w+[,:])"
+_ACCIDENTS = {
+    "Alloy takes the size of a number for its value": r"#[( ]*(-?\d|#|sum|plus|minus|mul|div|rem|negate|signum)",
+    "Alloy sums the second branch of a conditional": r"=> +\(?#.* else",
+    "Alloy mishandles an ordering of a subset signature": r"ordering\[(\w+)\].*sig +\1 +(in|=)",
+    "Alloy mishandles a var extension of a static signature": r"^(?!var +sig +[ABC] ).*var .*sig +\w+ +extends",
+}
+
 
 def known_difference(source: str, ours: str, alloy: str) -> str | None:
     """The name of the difference that explains two answers to a command of `source`, if one does."""
@@ -11,4 +21,13 @@ def known_difference(source: str, ours: str, alloy: str) -> str | None:
         return "Alloy takes too long"
     if "higher-order" in alloy:
         return "higher-order quantifiers are solved"
+    if re.search(r"tokens that can appear", alloy) and re.search(_BINDER_AS_OPERAND, source):
+        return "a quantifier or let may be any operand"
+    if "must be an integer expression" in alloy and "{seq/Int}" in alloy:
+        return "a member of seq/Int is an integer"
     return None
+
+
+def known_accident(shrunk: str) -> str | None:
+    """The name of the fault of Alloy's that a minimal disagreement shows, if it shows one."""
+    return next((name for name, pattern in _ACCIDENTS.items() if re.search(pattern, shrunk, re.DOTALL)), None)

@@ -4,15 +4,16 @@ import signal
 import sys
 import traceback
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import click
 
 from tests.nets.models import generate
-from tests.nets.net import Disagreement, check, choices, every_choice
+from tests.nets.net import Disagreement, check
 from tests.nets.text import shrink
+from tests.nets.variants import EVERY, some_variants
 
-WRAP = "// ints: wrap\n"
 _CPU_SECONDS = 20
 
 
@@ -20,11 +21,11 @@ def _ran_long(*_):
     raise TimeoutError
 
 
-def attempt(source, wrap, disabled_sets):
+def attempt(source, variants):
     """A tally, or the kind of failure and its particulars."""
     signal.setitimer(signal.ITIMER_VIRTUAL, _CPU_SECONDS)
     try:
-        return check(source, wrap, disabled_sets), None, ""
+        return check(source, variants), None, ""
     except Disagreement as failure:
         return Counter(), *failure.args
     except TimeoutError:
@@ -34,6 +35,10 @@ def attempt(source, wrap, disabled_sets):
         return Counter(), f"{type(error).__name__} in {Path(frame.filename).name}:{frame.name}", repr(error)
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+def _fails(kind, variants, tree):
+    return attempt(str(tree), variants)[1] == kind
 
 
 @click.command()
@@ -53,19 +58,16 @@ def main(models, first, size, every, stop_after, keep):
     signal.signal(signal.SIGVTALRM, _ran_long)
     total = Counter()
     for seed in range(first, first + models):
-        tree, style = generate(seed, size)
-        settings = style.wrap, every_choice() if every else choices(seed)
-        tally, kind, _ = attempt(str(tree), *settings)
+        tree, variants = generate(seed, size), EVERY if every else some_variants(seed)
+        tally, kind, _ = attempt(str(tree), variants)
         total.update([*tally.elements(), "models"])
         if tally["too slow"]:
             click.echo(f"// seed {seed}: too slow")
         if kind:
-            tree = shrink(tree, lambda each, kind=kind, rest=settings: attempt(str(each), *rest)[1] == kind)
-            click.echo(
-                f"// seed {seed}: {kind}: {attempt(str(tree), *settings)[2]}\n{WRAP * style.wrap}{tree}"
-            )
+            source = str(shrink(tree, partial(_fails, kind, variants)))
+            click.echo(f"// seed {seed}: {kind}: {attempt(source, variants)[2]}\n{source}")
             if keep:
-                (keep / f"seed_{seed}.rm").write_text(f"{WRAP * style.wrap}{tree}")
+                (keep / f"seed_{seed}.rm").write_text(source)
             total["failures"] += 1
             if total["failures"] == stop_after:
                 break

@@ -72,7 +72,7 @@ def idiom(terms):
         1, lambda: text(FORMULA, f"(%s {name})", terms.word("some", "some", "no", "lone", "one")),
         2, lambda: terms.quantified("some", 2),
         1, lambda: terms.higher_order("some", 2),
-        0.2 * (not terms.style.wrap), chain,
+        0.2 * (not terms.style.like_alloy), chain,
     )  # fmt: skip
 
 

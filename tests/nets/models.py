@@ -1,21 +1,18 @@
 """A seeded generator of whole models. The same seed and size always give the same text."""
 
 import random
-from typing import NamedTuple
 
 from tests.nets import idioms
 from tests.nets.schema import Name, Schema, Style
 from tests.nets.terms import Terms
-from tests.nets.text import FIXED, FORMULA, OPTIONAL, Text, joined, text
+from tests.nets.text import FIXED, FORMULA, OPTIONAL, joined, text
 
 
-class Generated(NamedTuple):
-    tree: Text
-    style: Style
+WRAP = "// ints: wrap\n"  # the first line of a model that is to be read with wrapping integers
 
 
 def generate(seed, size=3, commands=1, like_alloy=False):
-    """`like_alloy` keeps to wrapping integers, and mostly to the quantifiers that Alloy can solve."""
+    """`like_alloy` avoids most of what Alloy cannot solve or is known to get wrong."""
     rng = random.Random(seed)
     time = rng.random() < 0.3
     style = Style(
@@ -25,7 +22,7 @@ def generate(seed, size=3, commands=1, like_alloy=False):
         strings=rng.random() < 0.05,
         sequences=rng.random() < 0.07,
         higher_order=rng.random() < (0.02 if like_alloy else 0.15),
-        wrap=like_alloy or rng.random() < 0.3,
+        like_alloy=like_alloy,
     )
     terms = Terms(Schema(rng, style))
     paragraphs = [text(OPTIONAL, line + "\n") for line in terms.schema.opens] + _signatures(terms)
@@ -37,7 +34,7 @@ def generate(seed, size=3, commands=1, like_alloy=False):
         always = "always " * (time and rng.random() < 0.4)
         paragraphs.append(text(OPTIONAL, f"fact {{ {always}%s }}\n", _claim(terms, idiomatic=0.7)))
     paragraphs += [_command(terms, f"c{index}", has_machine) for index in range(commands)]
-    return Generated(joined(FIXED, "", paragraphs), style)
+    return joined(FIXED, "", [WRAP * (rng.random() < 0.3 and not like_alloy), *paragraphs])
 
 
 def _claim(terms, idiomatic):

@@ -16,7 +16,7 @@ class Style(NamedTuple):
     strings: bool
     sequences: bool
     higher_order: bool
-    wrap: bool
+    like_alloy: bool
 
 
 class Name(NamedTuple):
@@ -99,7 +99,8 @@ class Schema:
             var = self.style.time and self.chance(0.7)
             parents = " + ".join(sorted({self.sig_of(top) for _ in range(rng.randint(1, 2))}))
             mark = rng.choice(["", "", "", "one ", "lone ", "some "])
-            head = f"{'var ' * var}{mark}sig S{top} {rng.choice(['in'] * 6 + ['='])} {parents}"
+            equal = self.chance(0.15) and ("+" in parents or not self.style.like_alloy)  # `= A` crashes Alloy
+            head = f"{'var ' * var}{mark}sig S{top} {'=' if equal else 'in'} {parents}"
             self._declare(f"S{top}", top, head, var, mark == "one ")
 
     def _sig(self, name, top, parent, depth, var):
@@ -118,7 +119,7 @@ class Schema:
         if mark not in ("one ", "lone ") and not (var and depth):
             self.scopable.append((name, var))
         for index in range(children):
-            changes = self.style.time and self.chance(0.8 if var else 0.05)
+            changes = self.style.time and self.chance(0.8 if var else 0.05 * (not self.style.like_alloy))
             self._sig(f"{name}{index}", top, f" extends {name}", depth + 1, changes)
 
     def _field(self, name):
