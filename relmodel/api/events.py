@@ -2,7 +2,7 @@
 
 An event is a call under `always` that speaks of the next state. A predicate that only chooses among other
 calls, as `next` and `step` usually do, is looked into instead. A call that every step must satisfy, such as
-a frame condition, labels only a step that has no other label.
+a frame condition, or that a scenario scripts, labels only a step that has no other label.
 """
 
 from collections.abc import Iterator, Mapping
@@ -60,32 +60,35 @@ class Events:
 
     def _of_command(self, command: Command) -> Iterator[Event]:
         """Some models keep their transitions in a predicate: `run Traces`, `check { Traces => Safe }`."""
-        if getattr(command.target, "parameters", ()):
-            return
-        body = command.body
-        while command.kind == "check" and body.op == "and" and len(body.args) == 1:
-            body = body.args[0]
+        body = _unwrapped(command.body)
         if command.kind == "run":
-            yield from self._assumed(body, {})
+            if body.arity == 0:
+                yield from self._assumed(body, *self._bind(getattr(command.target, "decls", ()), {}))
         elif body.op == "implies":
             self._premise = self._lowered.term(body.args[0])
             yield from self._assumed(body.args[0], {})
 
-    def _assumed(self, formula: Expr, values: Values) -> Iterator[Event]:
-        """The events in a formula that is known to hold in the first state."""
+    def _assumed(self, formula: Expr, values: Values, path: Path = ()) -> Iterator[Event]:
+        """The events in a formula that is known to hold in some state."""
         if next(self._terms) > MOST_TERMS:
             return
         match formula.op:
             case "always":
-                yield from self._step(formula.args[0], values, (), False)
-            case "and" | "after":
+                yield from self._step(formula.args[0], values, path, False)
+            case "and" | "after" | "eventually":
                 for part in formula.args:
-                    yield from self._assumed(part, values)
+                    yield from self._assumed(part, values, path)
+            case "call" if self._is_one_step(formula, values):  # of a scenario, as in `book; cancel`
+                yield from (event._replace(chosen=False) for event in self._step(formula, values, path, True))
             case "let" | "call":
-                yield from self._assumed(*self._inside(formula, values))
-            case "quantifier" if formula.value == "all" and _unwrapped(formula.args[0]).op == "always":
-                values, path = self._bind(formula.decls, values)
-                yield from self._step(_unwrapped(formula.args[0]).args[0], values, path, False)
+                yield from self._assumed(*self._inside(formula, values), path)
+            case "quantifier" if formula.value != "no":
+                values, binders = self._bind(formula.decls, values)
+                yield from self._assumed(formula.args[0], values, path + binders)
+
+    def _is_one_step(self, formula: Expr, values: Values) -> bool:
+        timing = self._lowered.term(formula, values).timing
+        return timing is not None and timing.ahead == 1 and not timing.future
 
     def _step(self, formula: Expr, values: Values, path: Path, chosen: bool) -> Iterator[Event]:
         """The events in a formula about one step."""

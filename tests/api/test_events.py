@@ -42,6 +42,17 @@ def test_a_call_that_every_step_obeys_labels_a_step_with_no_other():
     assert events(LAMPS + "fact { always frame } run {}") == ["frame"]
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run { light[R]; light[L]; always rest }",
+        "pred story[a, b: Lamp] { a = R and (light[a]; light[b]; always rest) } run story",
+    ],
+)
+def test_the_steps_of_a_scripted_scenario_are_labelled(command):
+    assert events(LAMPS + command) == ["light[R]", "light[L]", "rest"]
+
+
 def test_a_wide_integer_argument_is_found():
     text = """
     one sig Bank { var total: Int }
