@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from relmodel.api.counts import Count as Count
     from relmodel.api.instance import Instance as Instance
     from relmodel.api.instance import Result as Result
     from relmodel.api.model import Command as Command
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from relmodel.api.model import load as load
     from relmodel.api.model import loads as loads
     from relmodel.api.options import OptionError as OptionError
+    from relmodel.api.spread import solve_all as solve_all
+    from relmodel.api.tour import Tour as Tour
     from relmodel.engine.outcome import EngineFault as EngineFault
     from relmodel.source import Diagnostic as Diagnostic
     from relmodel.source import ModelError as ModelError
@@ -27,6 +30,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Command": "api.model",
+    "Count": "api.counts",
     "Diagnostic": "source",
     "EngineFault": "engine.outcome",
     "Instance": "api.instance",
@@ -34,9 +38,11 @@ _HOMES = {
     "ModelError": "source",
     "OptionError": "api.options",
     "Result": "api.instance",
+    "Tour": "api.tour",
     "Undecided": "api.model",
     "load": "api.model",
     "loads": "api.model",
+    "solve_all": "api.spread",
 }
 __all__ = list(_HOMES)
 
@@ -45,6 +51,11 @@ def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'relmodel' has no attribute {name!r}")
     return getattr(import_module(f"relmodel.{_HOMES[name]}"), name)
+
+
+def load_ipython_extension(shell: object) -> None:
+    """`%load_ext relmodel` adds the cell magic `%%relmodel`."""
+    import_module("relmodel.notebook").register(shell)
 
 
 def __dir__() -> list[str]:

@@ -3,23 +3,30 @@
 import os
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from relmodel.api.presenter import Presenter
+from relmodel.api.reasons import reasons
 from relmodel.api.subject import Found, Subject
 from relmodel.engine.outcome import Outcome, Settings
-from relmodel.engine.solve import solutions, solve
+from relmodel.engine.solve import solve
 from relmodel.instance import Searched, Size
+from relmodel.instance.explanation import Explanation
 from relmodel.kernel.problem import TooLarge
 from relmodel.lower import Lowered, lower
+from relmodel.model import Command
 from relmodel.sat import SolverFailed
 from relmodel.source import Diagnostic
 from relmodel.workers.job import Context, Stopped
 
 
 def lower_command(subject: Subject, index: int) -> Lowered:
-    return lower(subject.model, subject.model.commands[index], subject.options.ints, subject.scope)
+    model, options, scope = subject.model, subject.options, subject.scope
+    if options.larger:
+        from relmodel.lower.larger import enlarged
+
+        scope = enlarged(model, model.commands[index], scope, options.larger)
+    return lower(model, model.commands[index], options.ints, scope, subject.data)
 
 
 def settings_for(subject: Subject, index: int, context: Context) -> Settings:
@@ -42,40 +49,63 @@ def answer(subject: Subject, index: int, context: Context) -> Iterator[Found | d
     context.progress("translating", 0)
     command, wanted = subject.model.commands[index], subject.options.instances
     lowered = lower_command(subject, index)
-    yield {"searched": _searched(lowered), "diagnostics": tuple(lowered.warnings)}
+    yield {"searched": searched_in(lowered), "diagnostics": tuple(lowered.warnings)}
     settings = settings_for(subject, index, context)
-    presenter = Presenter(subject.model, command, lowered)
+    presenter = Presenter(subject.model, command, lowered, subject.options.explain)
     count = 0
+    first: Found | None = None  # the first instance, or a stuck prefix
     try:
-        for outcome in islice(_outcomes(lowered, settings, wanted != 1), None if wanted == "all" else wanted):
-            if outcome.solution:
+        for outcome in _outcomes(subject, command, lowered, settings):
+            if isinstance(outcome, dict):
+                yield outcome
+                if "verdict" in outcome:
+                    return
+            elif outcome.solution:
                 count += 1
-                yield presenter.present(outcome, outcome.solution)
+                yield (found := presenter.present(outcome, outcome.solution))
+                first = first or found
+                if count == wanted:
+                    break
             elif outcome.verdict == "UNKNOWN":
                 yield _undecided(outcome, lowered)
+                return
             elif count:
                 yield {"exhausted": True}
             else:
                 if outcome.stuck and command.kind == "check":
-                    yield presenter.present(outcome, outcome.stuck)
+                    yield (first := presenter.present(outcome, outcome.stuck))
                 yield _refuted(outcome, settings, command.kind == "check")
+        if subject.data:  # those reasons are found by lowering the command again, without the data
+            yield {"explanation": Explanation()}
+        else:
+            yield from reasons(subject, index, lowered, first)
     except (SolverFailed, TooLarge) as failure:
         raise Stopped(failure.reason) from None
+    except OSError as error:
+        raise Stopped(f"cannot write `{error.filename or settings.proof}`: {error.strerror}") from None
 
 
-def _outcomes(lowered: Lowered, settings: Settings, several: bool) -> Iterator[Outcome]:
-    """One outcome for each instance, and then one without."""
-    yield (first := solve(lowered.problem, settings))
-    if several and first.solution:
-        names = [bound.relation.name for bound in lowered.problem.bounds]
-        shown = tuple({name: state[name] for name in names} for state in first.solution.states)
-        for solution in solutions(lowered.problem, settings):
-            if (solution.states, solution.loop) != (shown, first.solution.loop):
-                yield Outcome("SAT", lowered.problem, solution)
-        yield Outcome("UNSAT", lowered.problem)
+def _outcomes(
+    subject: Subject, command: Command, lowered: Lowered, settings: Settings
+) -> Iterator[Outcome | dict[str, Any]]:
+    """One outcome for each instance, and then one without. Given data may settle fields of the result."""
+    if subject.data:
+        from relmodel.api.given.verdict import judged
+
+        return judged(subject, command, lowered, settings)
+    return outcomes_of(subject, lowered, settings)
 
 
-def _searched(lowered: Lowered) -> Searched:
+def outcomes_of(subject: Subject, lowered: Lowered, settings: Settings) -> Iterator[Outcome]:
+    if subject.options.instances == 1 and not subject.options.by:
+        yield solve(lowered.problem, settings)
+    else:
+        from relmodel.api.listing import listed
+
+        yield from listed(subject, lowered, settings)
+
+
+def searched_in(lowered: Lowered) -> Searched:
     legend, steps = lowered.legend, lowered.problem.steps
     return Searched(
         legend.searched,
@@ -92,6 +122,7 @@ def _refuted(outcome: Outcome, settings: Settings, is_check: bool) -> dict[str, 
     return {
         "verdict": "UNSAT",
         "exhausted": True,
+        "explanation": Explanation(settled=False),
         "vacuous": is_check and outcome.stuck is not None,
         "proof": tuple(filter(os.path.exists, paths)),
     }

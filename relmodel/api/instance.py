@@ -1,10 +1,11 @@
 """Results as Python programs get them: their instances know their model, so they can evaluate."""
 
+from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from relmodel import instance as plain
-from relmodel.api.options import Options
+from relmodel.api.options import Keywords, Options
 from relmodel.api.subject import Found
 from relmodel.workers.job import deep_recursion
 
@@ -53,10 +54,36 @@ class Instance(plain.Instance):
         with deep_recursion():
             return evaluate(self.origin.model.typed, self.origin.lowered, self.found, text, state)
 
+    def others(
+        self, part: Literal["configuration", "first state", "path"], **options: Unpack[Keywords]
+    ) -> Iterator["Instance"]:
+        """One trace for each other configuration; or, in this one, for each other first state or path."""
+        from relmodel.api.tour import traces_parting
+
+        return traces_parting(self, part, options)
+
+    def forks(self, state: int, **options: Unpack[Keywords]) -> Iterator["Instance"]:
+        """Traces that agree with this one up to `state`: one for each other state that can come next."""
+        from relmodel.api.tour import traces_parting
+
+        return traces_parting(self, state, options)
+
+    def predicate(self, name: str = "Example") -> str:
+        """A predicate that holds of just this instance, and a command that runs it, to add to the model."""
+        from relmodel.api.predicate import as_predicate
+
+        return as_predicate(self, name)
+
     def __str__(self) -> str:
         from relmodel.views.listing import describe
 
         return "\n".join(describe(self))
+
+    def _repr_html_(self) -> str:
+        from relmodel.views.html.fragments import instance_html
+        from relmodel.views.html.page import embedded
+
+        return embedded(instance_html(self, brief=True))
 
 
 class Result(plain.Result[Instance]):
@@ -68,3 +95,9 @@ class Result(plain.Result[Instance]):
         from relmodel.views.text import as_text
 
         return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from relmodel.views.html.fragments import diagnostics_html, result_html
+        from relmodel.views.html.page import embedded
+
+        return embedded(diagnostics_html(self.diagnostics) + result_html(self, brief=True))

@@ -5,18 +5,23 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
-from importlib import import_module
-from typing import Any, Literal, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Unpack
 
 from relmodel.api.instance import Instance, Result
 from relmodel.api.options import Keywords, OptionError, Options
-from relmodel.api.search import ANSWERING, Question, Search
+from relmodel.api.search import Question, Search, induction_of, performer
 from relmodel.api.subject import Subject
 from relmodel.model import Model as Typed
 from relmodel.model import Scope
-from relmodel.source import Diagnostic, Source, read_source, source_from_text
+from relmodel.source import Diagnostic, ModelError, Source, Span, read_source, source_from_text
 from relmodel.typecheck import resolve_scope, typecheck
-from relmodel.workers.job import Context, deep_recursion, perform
+from relmodel.workers.job import deep_recursion
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from relmodel.api.counts import Count
+    from relmodel.instance.induction import Induction
 
 
 class Undecided(Exception):
@@ -41,8 +46,8 @@ class Command(NamedTuple):
 class Model:
     """A checked model. It never changes, holds no solver, and can be pickled and shared between threads.
 
-    The options are `scope`, `instances`, `ints`, `timeout`, `solver`, `jobs` and `proof`, as on the command
-    line. With a timeout or several jobs the work is done in other processes, and otherwise in this one.
+    The options are those of the command line, such as `scope`, `instances`, `timeout` and `given`. With a
+    time limit or several jobs the work is done in other processes, and otherwise in this one.
     """
 
     def __init__(self, typed: Typed) -> None:
@@ -56,8 +61,13 @@ class Model:
 
     @classmethod
     def from_source(cls, source: Source) -> "Model":
-        with deep_recursion():
-            return cls(typecheck(source))
+        try:
+            with deep_recursion():
+                return cls(typecheck(source))
+        except RecursionError:
+            raise ModelError.at(
+                Span(source, 0, 0), "with its macros written out, this model is nested too deeply"
+            ) from None
 
     def command(self, which: str | int | Command) -> Command:
         """The one command with this name or index."""
@@ -73,29 +83,60 @@ class Model:
 
     def solve(self, command: str | int | Command = 0, **options: Unpack[Keywords]) -> Result:
         """Execute one command. Raises ModelError if it is refused, as for a scope that cannot be."""
-        with self._searches([self.command(command)], Options(**options)) as searches:
+        with self._searches([self.command(command)], Options.of(**options)) as searches:
             return next(searches).finish()
 
-    def solve_all(self, **options: Unpack[Keywords]) -> list[Result]:
-        """Execute every command, up to `jobs` of them at a time."""
-        with self._searches(self.commands, Options(**options)) as searches:
+    def solve_all(self, executor: "Executor | None" = None, **options: Unpack[Keywords]) -> list[Result]:
+        """Execute every command: up to `jobs` of them at a time, or all through an executor."""
+        if executor is not None:
+            from relmodel.api.spread import solve_all
+
+            return solve_all([self], executor, **options)
+        with self._searches(self.commands, Options.of(**options)) as searches:
             return [search.finish() for search in searches]
 
     def instances(self, command: str | int | Command = 0, **options: Unpack[Keywords]) -> Iterator[Instance]:
-        """A command's instances or counterexamples, as they are found. Raises Undecided if cut short."""
-        options.setdefault("instances", "all")
-        with self._searches([self.command(command)], Options(**options)) as searches:
+        """A command's instances or counterexamples, each once, smallest first. Raises Undecided if cut short."""
+        if not options.get("diverse"):
+            options.setdefault("instances", "all")
+        with self._searches([self.command(command)], Options.of(**options)) as searches:
             search = next(searches)
             yield from search
         if search.result.reason:
             raise Undecided(search.result.reason)
 
+    def count(self, command: str | int | Command = 0, **options: Unpack[Keywords]) -> "Count":
+        """How many instances or counterexamples there are of each size. Raises Undecided if cut short."""
+        from relmodel.api.counts import COUNTING, running_counts
+
+        (question,) = self.questions([self.command(command)], Options.of(**options))
+        with performer(question.subject.options) as perform:
+            *_, count = running_counts(question, perform(question.job(COUNTING)))
+        if count.reason:
+            raise Undecided(count.reason)
+        return count
+
+    def induct(self, command: str | int | Command = 0, **options: Unpack[Keywords]) -> "Induction":
+        """Whether the P of `check { always P }` holds at the start, and every step keeps it."""
+        (question,) = self.questions([self.command(command)], Options.of(**options))
+        with performer(question.subject.options) as perform:
+            return induction_of(question, perform)
+
     def questions(self, commands: Sequence[Command], options: Options, stem: str = "") -> list[Question]:
         """The commands as work to hand out. `stem` starts the names of their proofs."""
-        scope = None
+        typed, scope = self.typed, None
         if options.scope is not None:
             scope = resolve_scope(self.typed, Source("--scope", str(options.scope)))
-        subject = Subject(self.typed._replace(names=None), scope, options, stem or self.stem)
+        if options.require:
+            from relmodel.api.requirements import requiring
+
+            with deep_recursion():
+                typed = requiring(typed, [command.index for command in commands], options.require)
+        if options.given is not None:
+            from relmodel.api.given import read_given
+
+            options = options._replace(given=read_given(self.typed, options.given, options.partial))
+        subject = Subject(typed._replace(names=None), scope, options, stem or self.stem, {})
         return [Question(self, command, subject) for command in commands]
 
     @property
@@ -104,15 +145,9 @@ class Model:
 
     @contextmanager
     def _searches(self, commands: Sequence[Command], options: Options) -> Iterator[Iterator[Search]]:
-        questions = self.questions(commands, options.checked())
-        if options.timeout is None and options.jobs == 1:
-            yield (Search(question, perform(question.job(), Context())) for question in questions)
-            return
-        from relmodel.workers.pool import Pool
-
-        import_module(ANSWERING)  # so that a forked worker starts with it
-        with Pool(ANSWERING, options.jobs) as pool:
-            yield map(Search, questions, [pool.submit(question.job()) for question in questions])
+        questions = self.questions(commands, options)
+        with performer(options) as perform:
+            yield map(Search, questions, [perform(question.job()) for question in questions])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.typed.sources,)

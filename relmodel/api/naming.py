@@ -1,6 +1,6 @@
 """Names for atoms. The kernel's names mean nothing; a reader wants each atom named for what it is."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -28,12 +28,13 @@ def name_atoms(legend: Legend, universe: Sequence[str], states: Sequence[State])
             if sig.multiplicity == "one" and len(members) == 1:
                 bare.update(dict.fromkeys(members, sig.label))
     present = [atom for atom in universe if atom in homes]
+    bare.update({atom: atom for atom in legend.given})
 
     positions: dict[Atom, int] = {}
     for order in legend.orders:
         for position, atom in enumerate(_chain(order, states[0])):
             positions.setdefault(atom, position)
-    numbers = _numbers([atom for atom in present if atom not in bare], homes, positions)
+    numbers = _numbers([atom for atom in present if atom not in bare], homes, positions, legend.given)
     places = {sig.label: place for place, sig in enumerate(legend.sigs)}
 
     def reading_order(atom: str) -> tuple[int, ...]:
@@ -54,16 +55,19 @@ def _chain(order: Order, state: State) -> Iterable[Atom]:
 
 
 def _numbers(
-    atoms: Sequence[str], homes: Mapping[Atom, SigEntry], positions: Mapping[Atom, int]
+    atoms: Sequence[str],
+    homes: Mapping[Atom, SigEntry],
+    positions: Mapping[Atom, int],
+    taken: Collection[str],
 ) -> dict[str, int]:
     """An ordered atom has its position; the others of its signature have the least numbers left."""
     by_sig: dict[str, list[str]] = {}
     for atom in atoms:
         by_sig.setdefault(homes[atom].label, []).append(atom)
     numbers = {}
-    for members in by_sig.values():
+    for label, members in by_sig.items():
         placed = {positions[atom]: atom for atom in members if atom in positions}
         numbers.update({atom: position for position, atom in placed.items()})
-        spare = (number for number in count() if number not in placed)
+        spare = (number for number in count() if number not in placed and f"{label}${number}" not in taken)
         numbers.update({atom: next(spare) for atom in members if atom not in numbers})
     return numbers

@@ -8,9 +8,14 @@ This file is read before the first worker starts, so it imports nothing.
 SUBCOMMANDS: dict[str, tuple[str, str | None]] = {
     "check": ("relmodel.cli.execute:check", "relmodel.api.answer"),
     "run": ("relmodel.cli.execute:run", "relmodel.api.answer"),
+    "count": ("relmodel.cli.count:count", "relmodel.api.listing"),
+    "induct": ("relmodel.cli.induct:induct", "relmodel.api.induction"),
+    "repl": ("relmodel.cli.repl:repl", None),
     "commands": ("relmodel.cli.commands:commands", None),
+    "diff": ("relmodel.cli.diff:diff", "relmodel.api.difference"),
     "cnf": ("relmodel.cli.cnf:cnf", "relmodel.api.dimacs"),
     "diagram": ("relmodel.cli.diagram:diagram", None),
+    "serve": ("relmodel.cli.serve:serve", None),
 }
 
 OK = 0

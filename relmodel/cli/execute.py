@@ -40,6 +40,7 @@ Examples:
 @shared.hide
 @shared.project
 @shared.searching
+@shared.watch
 def check(**arguments: Any) -> None:
     """Execute every command of each FILE, `run` and `check` alike. `-` is standard input.
 
@@ -56,15 +57,31 @@ def check(**arguments: Any) -> None:
 @shared.hide
 @shared.project
 @shared.searching
+@shared.watch
 def run(**arguments: Any) -> None:
     """Execute the `run` commands of each FILE, which look for instances. `-` is standard input."""
     execute(("run",), **arguments)
 
 
 def execute(kinds: Sequence[str], files: Sequence[str], patterns: Sequence[str], **given: Any) -> None:
+    if given.pop("watch"):
+        from relmodel.cli.watch import keep_executing
+
+        keep_executing(partial(_execute, kinds, files, patterns), files, given)
+    else:
+        _execute(kinds, files, patterns, Session, **given)
+
+
+def _execute(
+    kinds: Sequence[str],
+    files: Sequence[str],
+    patterns: Sequence[str],
+    start: Callable[..., Session],
+    **given: Any,
+) -> None:
     output = reporting(files, *map(given.pop, ("format", "output", "hide", "project")))
     options = shared.checked(**given)
-    with output as report, Session(report, options.jobs) as session:
+    with output as report, start(report, options.jobs) as session:
         for report_next in session.pool.look_ahead(_plan(session, kinds, files, patterns, options)):
             report_next()
 

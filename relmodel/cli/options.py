@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from relmodel.api.options import OptionError, Options
+from relmodel.api.options import DIVERSE_INSTANCES, OptionError, Options
 from relmodel.views import FORMATS
 from relmodel.workers.pool import available_cores
 
@@ -46,7 +46,11 @@ output = click.option(
 hide = click.option(
     "--hide", multiple=True, metavar="NAMES", help="Leave these signatures and fields out of pictures."
 )
-project = click.option("--project", metavar="SIG", help="Draw one picture for each atom of this signature.")
+project = click.option(
+    "--project",
+    metavar="SIG|none",
+    help="Draw a picture per atom of SIG.  [default: an ordered Time or State]",
+)
 ints = click.option(
     "--ints",
     type=click.Choice(["exact", "wrap"]),
@@ -63,16 +67,45 @@ jobs = click.option(
     "-j", "--jobs", type=int, default=available_cores, metavar="N", help="Processes.  [default: one per core]"
 )
 proof = click.option("--proof", metavar="DIR", help="Write the CNF and a DRAT proof of each UNSAT there.")
+explain = click.option("--explain", is_flag=True, help="Explain in full, however long that takes.")
+by = click.option("--by", multiple=True, metavar="NAMES", help="Tell instances apart by these names only.")
+diverse = click.option("--diverse", is_flag=True, help="Pick instances that differ most; 10 unless -n says.")
+require = click.option("--require", multiple=True, metavar="FORMULA", help="This must hold too. Repeatable.")
+given = click.option("--given", metavar="PATH", help="Start from data: a JSON instance, or CSV tables.")
+partial = click.option("--partial", multiple=True, metavar="NAMES", help="These may hold more than is given.")
+grow = click.option("--grow", type=float, metavar="SECONDS", help="Raise the scopes while nothing is found.")
+watch = click.option("--watch", is_flag=True, help="Execute again whenever a file is saved, until Ctrl-C.")
 
 
 def searching(function: Decorated) -> Decorated:
     """Add an option for each field of the API's Options."""
-    for option in reversed([scope, instances, ints, timeout, solver, jobs, proof]):
+    for option in reversed(
+        [
+            scope,
+            instances,
+            by,
+            diverse,
+            require,
+            given,
+            partial,
+            grow,
+            ints,
+            timeout,
+            solver,
+            jobs,
+            proof,
+            explain,
+        ]
+    ):
         function = option(function)
     return function
 
 
 def checked(**given: Any) -> Options:
+    if given.get("diverse") and (
+        click.get_current_context().get_parameter_source("instances") is click.core.ParameterSource.DEFAULT
+    ):
+        given["instances"] = DIVERSE_INSTANCES
     try:
         return Options(**given).checked()
     except OptionError as error:

@@ -66,6 +66,13 @@ def historically(formula: Node) -> Node:
     return negation(once(negation(formula)))
 
 
+def later(term: Node, steps: int) -> Node:
+    """The term's value after so many steps."""
+    for _ in range(steps if term.timing else 0):
+        term = make(Op.PRIME, term)
+    return term
+
+
 def _chain(op: Op, parts: Iterable[Node]) -> Node:
     args = tuple(parts)
     return args[0] if len(args) == 1 else Node(op, args)

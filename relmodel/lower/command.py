@@ -1,7 +1,7 @@
 """Puts a command's problem together, at the width of `Int` that the command turns out to need."""
 
 from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from relmodel.kernel.build import make
 from relmodel.kernel.nodes import Node, Op
@@ -18,6 +18,9 @@ from relmodel.lower.signatures import Signatures
 from relmodel.lower.terms import Names, Terms
 from relmodel.model import INT, UNIV, Command, Expr, Function, Model, Scope, Var
 from relmodel.source import Diagnostic, ModelError
+
+if TYPE_CHECKING:
+    from relmodel.lower.data import Data
 
 
 class Lowered(NamedTuple):
@@ -36,14 +39,18 @@ class Lowered(NamedTuple):
 
 
 def lower(
-    model: Model, command: Command, ints: Literal["exact", "wrap"] = "exact", scope: Scope | None = None
+    model: Model,
+    command: Command,
+    ints: Literal["exact", "wrap"] = "exact",
+    scope: Scope | None = None,
+    data: "Data | None" = None,
 ) -> Lowered:
-    """`scope` replaces the scopes of the command's signatures. Raises ModelError for a refusal."""
-    plan = _Plan(model, command, overridden(command.scope, scope))
+    """`scope` replaces the command's own scopes, and `data` replaces both. Raises ModelError for a refusal."""
+    plan = _Plan(model, command, overridden(command.scope, scope), data, ints == "wrap")
     arithmetic = widths.first_arithmetic(plan.sizes, plan.reached, ints == "wrap", plan.atom_count)
     try:
         lowered = plan.lowered(arithmetic)
-        warnings = atoms.starved(model, plan.sizes, plan.shares)
+        warnings = [*data.warnings] if data else atoms.starved(model, plan.sizes, plan.shares)
         if ints == "exact" and plan.sizes.written(INT) is None and plan.may_need_room:
             from relmodel.lower.room import room_for_results
 
@@ -61,13 +68,19 @@ def lower(
 class _Plan:
     """All that does not depend on the width of `Int`."""
 
-    def __init__(self, model: Model, command: Command, scope: Scope) -> None:
-        self.model, self.command, self.scope = model, command, scope
+    def __init__(
+        self, model: Model, command: Command, scope: Scope, data: "Data | None", wraps: bool
+    ) -> None:
+        self.model, self.command, self.scope, self.data = model, command, scope, data
         self.sizes = sizes_of(model, scope)
         self.reached = reached = reach(model, command)
         self.steps = steps_of(scope, reached.temporal)
         self.orders = orderings(model, self.sizes)
         self.shares = atoms.allocate(model, self.sizes, {order.sig for order in self.orders if order.pinned})
+        if data:
+            self.reached = reached = data.reached(reached, self.sizes, wraps)
+            self.sizes, self.shares = data.fitted(model, self.sizes, self.shares)
+            self.steps, self.orders = data.steps(self.steps), data.orders(orderings(model, self.sizes))
         self.texts = atoms.strings(model, self.sizes, reached.strings)
         tops = [size for sig, size in self.sizes.most.items() if sig.parent is UNIV]
         self.atom_count = sum(tops) + len(self.texts)
@@ -79,7 +92,8 @@ class _Plan:
         strings = tuple(map(atoms.string_atom, self.texts))
         sigs = Signatures(model, sizes, self.shares, strings, arithmetic.integers, range(sequence))
         terms = Terms(sigs.terms, field_relations(model), arithmetic, self.reached.size)
-        fields = Fields(model, sizes, sigs, terms, pinned_rows(self.orders, sigs))
+        pinning = self.data.pinning() if self.data else None
+        fields = Fields(model, sizes, sigs, terms, pinned_rows(self.orders, sigs), pinning)
         facts = list(self._facts(terms))
         goal, parameters = self._goal(terms)
         bounds = (*sigs.bounds, *fields.bounds)
@@ -87,6 +101,7 @@ class _Plan:
         problem = Problem(sigs.atoms, bounds, constraints, self.steps, parameters, terms.spans)
         values = {sig.label: sigs.terms[sig] for sig in model.sigs}
         values |= {field.label: terms.field(field) for field in model.fields}
+        problem = pinning.finished(problem, model, values) if pinning else problem
         chosen = {bound.relation.name for bound in bounds}
         derived = {label: term for label, term in values.items() if label not in chosen}
         return Lowered(problem, self._legend(arithmetic, sequence), derived, (), self.scope, terms)
@@ -143,4 +158,5 @@ class _Plan:
             integers_matter=reached.uses_int or (wraps and (reached.computes or bool(reached.numbers))),
             wraps=wraps,
             sequence=sequence if reached.uses_seq else None,
+            given=frozenset(self.data.atoms if self.data else ()),
         )

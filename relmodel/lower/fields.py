@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from math import prod
+from typing import TYPE_CHECKING
 
 from relmodel.kernel import build
 from relmodel.kernel.build import conjunction, make, negation
@@ -26,6 +27,9 @@ from relmodel.lower.signatures import Signatures
 from relmodel.lower.terms import Names, Terms
 from relmodel.model import INT, UNIV, Expr, Field, Model, Sig
 from relmodel.source import ModelError
+
+if TYPE_CHECKING:
+    from relmodel.lower.data import Pinning
 
 MAX_TUPLES = 50_000_000
 
@@ -72,8 +76,9 @@ class Fields:
         sigs: Signatures,
         terms: Terms,
         pinned: Mapping[Field, tuple[Row, ...]],
+        given: "Pinning | None" = None,
     ) -> None:
-        self._sizes, self._sigs, self._terms = sizes, sigs, terms
+        self._sizes, self._sigs, self._terms, self._given = sizes, sigs, terms, given
         self.bounds: list[Bound] = []
         self.constraints: list[Constraint] = []
         for field in model.fields:
@@ -99,7 +104,9 @@ class Fields:
                 for box in boxes
             ]
         boxes = [box for box in boxes if all(column.size for column in box)]
-        tuples = sum(prod(max(1, len(column.atoms)) for column in box) for box in boxes)
+        result = Bound(term.data, (), tuple(boxes), tuple(sorted(determined)), "field", field.label)
+        result = self._given.narrowed(field, result) if self._given else result
+        tuples = sum(prod(max(1, len(column.atoms)) for column in box) for box in result.boxes)
         if tuples > MAX_TUPLES:
             kinds = [sig for kind in field.type for sig in kind if sig in self._sizes.most]
             largest = max(kinds, key=self._sizes.most.__getitem__, default=UNIV)
@@ -108,7 +115,7 @@ class Fields:
                 f"in this scope `{field.label}` may hold {tuples:,} tuples, and the limit is {MAX_TUPLES:,}",
                 f"lower the scope of `{largest.label}`",
             )
-        return Bound(term.data, (), tuple(boxes), tuple(sorted(determined)), "field", field.label)
+        return result
 
     def _boxes(self, field: Field) -> list[Box]:
         columns = self._sigs.columns

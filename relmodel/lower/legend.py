@@ -69,3 +69,4 @@ class Legend(NamedTuple):
     integers_matter: bool
     wraps: bool
     sequence: int | None
+    given: frozenset[str] = frozenset()  # the atoms of given data, which keep their names

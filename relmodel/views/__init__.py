@@ -13,6 +13,8 @@ FORMATS = {
     "svg": "relmodel.views.images:SvgReport",
     "png": "relmodel.views.images:PngReport",
     "html": "relmodel.views.html.page:HtmlReport",
+    "rm": "relmodel.api.predicate:PredicateReport",
+    "junit": "relmodel.views.junit:JunitReport",
     "xml": "relmodel.views.xml:XmlReport",
 }
 PICTURES = ("dot", "svg", "png", "html")

@@ -49,7 +49,12 @@ def result_json(result: Result[Instance]) -> dict[str, Any]:
         "reason": result.reason,
         "stuck": result.stuck and instance_json(result.stuck),
         "proof": result.proof,
+        "growth": result.growth,
     }
+    if result.given:
+        from relmodel.views.given import breach_json
+
+        document["breaches"] = list(map(breach_json, result.given.breaches))
     return document | {key: value for key, value in optional.items() if value} | explanation_json(result)
 
 

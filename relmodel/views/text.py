@@ -57,6 +57,13 @@ class TextReport(Report):
         if result.reason:
             lead = "The list was cut short" if result.verdict == "SAT" else "Reason"
             self._note(f"{lead}: {printable(result.reason).rstrip('.')}.")
+        if result.growth:
+            self._note(f"The scopes were raised this far, and then {printable(result.growth)}.")
+        if result.given:
+            from relmodel.views.given import breach_lines
+
+            for line in breach_lines(result.given):
+                self._note(line)
         if result.stuck:
             self._note(STUCK)
             self._show(result, result.stuck, 2 * _INDENT)
@@ -85,7 +92,7 @@ class TextReport(Report):
         title, verdict = f"{result.kind} {printable(result.name)}: ", verdict_words(result)
         line, sizes = palette.strong(title) + paint(verdict), searched_words(result.searched)
         if result.verdict == "UNSAT":
-            self._begin(line + (". Larger sizes were not searched." if sizes else "."))
+            self._begin(line + (". Larger sizes were not searched." if sizes and not result.given else "."))
             return
         self._gap = self._crowded
         searched = f"{'searched' if result.verdict == 'SAT' else 'asked for'}: {sizes}"
@@ -99,7 +106,14 @@ class TextReport(Report):
 
     def _show(self, result: Result[Instance], instance: Instance, indent: str) -> None:
         mark = "the claim fails here" if result.kind == "check" else "the goal is reached here"
-        lines = describe(instance, self._width - len(indent), self._palette, mark) + why_lines(instance)
+        room = self._width - len(indent)
+        if result.given:
+            from relmodel.views.given import given_lines
+
+            lines = given_lines(result.given, instance, room, self._palette, mark)
+        else:
+            lines = describe(instance, room, self._palette, mark)
+        lines += why_lines(instance)
         self.out.write("".join(f"{indent}{line}\n" for line in lines))
         self._gap = True
 

@@ -41,14 +41,17 @@ def verdict_words(result: Result[Instance]) -> str:
         )
     if result.verdict == "UNKNOWN":
         return "undecided (UNKNOWN)"
+    if result.given and result.given.broken:
+        return "the model rules out the given data (UNSAT)"
     none = f"{'HOLLOW, ' if result.vacuous else ''}no {noun_for(result)}"
+    none += " in the given data," if result.given else ""
     searched = result.searched
     if searched and searched.steps == (1, None):
         sizes = searched_words(searched._replace(steps=None))
         return f"{none} for traces of any length, up to these sizes{sizes and ': '}{sizes} (UNSAT)"
     sizes = searched_words(searched)
     if not sizes:
-        return f"{none} (UNSAT)"
+        return f"{none.rstrip(',')} (UNSAT)"
     return f"{none} {'' if sizes.startswith('up to') else 'with '}{sizes} (UNSAT)"
 
 

@@ -1,0 +1,66 @@
+"""Traces that part from a known one: in their configuration, their first state or a later step."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from relmodel.api.answer import lower_command, searched_in, settings_for
+from relmodel.api.lenses import Focus
+from relmodel.api.listing import limits
+from relmodel.api.presenter import Presenter
+from relmodel.api.subject import Found, Subject, Turn
+from relmodel.engine.listing.checker import Checker
+from relmodel.engine.listing.lens import Lens, observing
+from relmodel.engine.listing.smallest import smallest_first
+from relmodel.kernel import build
+from relmodel.kernel.build import later
+from relmodel.kernel.nodes import Op
+from relmodel.kernel.problem import Constraint, Problem, Solution
+from relmodel.workers.job import Context
+
+
+def parting(
+    subject: Subject, index: int, start: Found, turn: Turn, context: Context
+) -> Iterator[Found | dict[str, Any]]:
+    """A job, with items like those of `answer`."""
+    context.progress("translating", 0)
+    lowered, wanted = lower_command(subject, index), subject.options.instances
+    yield {"searched": searched_in(lowered)}
+    focus = Focus(subject, lowered)
+    problem, lens, known = _turned(focus.problem, focus.lens, start, turn)
+    presenter = Presenter(subject.model, subject.model.commands[index], lowered)
+    checker = Checker(problem)
+    batches = smallest_first(problem, settings_for(subject, index, context), lens, [known])
+    solutions = chain.from_iterable(batch.solutions() for batch in batches)
+    with limits():
+        for solution in islice(solutions, None if wanted == "all" else wanted):
+            yield presenter.present(checker.confirmed(solution), solution)
+
+
+def _turned(problem: Problem, lens: Lens, start: Found, turn: Turn) -> tuple[Problem, Lens, Solution]:
+    """The problem with all before the turn fixed, a lens that sees nothing after it, and the known trace."""
+    relations = [bound.relation for bound in problem.bounds if bound.relation.name in lens.relations]
+    static = [relation for relation in relations if not relation.mutable]
+    mutable = [relation for relation in relations if relation.mutable]
+    kept = turn + 1 if isinstance(turn, int) else 0
+    fixed = [] if turn == "configuration" else [(relation, 0) for relation in static]
+    fixed += [(relation, time) for time in range(kept) for relation in mutable]
+    states, position = start.states, start.instance.position
+    span = problem.constraints[-1].span
+    pins = []
+    for relation, time in fixed:
+        value = build.constant(relation.arity, sorted(states[position(time)][relation.name], key=repr))
+        pins.append(
+            Constraint(build.make(Op.EQUAL, later(build.relation(relation), time), value), span, "fact")
+        )
+    problem = problem._replace(constraints=(*pins, *problem.constraints))
+    if turn != "path":
+        times = range(0 if turn == "configuration" else kept + 1)
+        seen = {f"@{time} {relation.name}": (relation, time) for time in times for relation in mutable}
+        problem = observing(
+            problem, {name: later(build.relation(r), time) for name, (r, time) in seen.items()}
+        )
+        lens = lens._replace(relations=(*(relation.name for relation in static), *seen))
+        values = {name: states[position(time)][relation.name] for name, (relation, time) in seen.items()}
+        states = tuple({**state, **values} for state in states)
+    return problem, lens, Solution(states, start.instance.loop)
