@@ -4,10 +4,10 @@ import re
 
 _BINDER_AS_OPERAND = r"[^(\s{|]\s+(let \w+ =|(all|some|no|one|lone|sum) (disj )?\w+[,:])"
 _ACCIDENTS = {
-    "Alloy takes the size of a number for its value": r"#[( ]*(-?\d|#|sum|plus|minus|mul|div|rem|negate|signum)",
+    "Alloy takes a number for its size": r"#[( ]*(-?\d|#|sum|plus|minus|mul|div|rem|negate|signum)",
     "Alloy sums the second branch of a conditional": r"=> +\(?#.* else",
     "Alloy mishandles an ordering of a subset signature": r"ordering\[(\w+)\].*sig +\1 +(in|=)",
-    "Alloy mishandles a var extension of a static signature": r"^(?!var +sig +[ABC] ).*var .*sig +\w+ +extends",
+    "Alloy mishandles var under static": r"^(?!var +sig +[ABC] ).*var .*sig +\w+ +extends",
 }
 
 
@@ -23,6 +23,8 @@ def known_difference(source: str, ours: str, alloy: str) -> str | None:
         return "higher-order quantifiers are solved"
     if re.search(r"tokens that can appear", alloy) and re.search(_BINDER_AS_OPERAND, source):
         return "a quantifier or let may be any operand"
+    if "must specify a scope" in alloy and re.search(r"for (?!\d+ +but)[^\n]*String", source):
+        return "a scope on String alone keeps the default for the rest"
     if "must be an integer expression" in alloy and "{seq/Int}" in alloy:
         return "a member of seq/Int is an integer"
     return None

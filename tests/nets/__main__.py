@@ -48,11 +48,12 @@ def _fails(kind, variants, tree):
     "--size", default=3, show_default=True, help="The largest scope. Brute force seldom reaches past 3."
 )
 @click.option("--every", is_flag=True, help="Turn off each optimisation in turn on every model.")
+@click.option("--shrink/--no-shrink", "shrinks", default=True)
 @click.option("--stop-after", default=10, show_default=True, help="This many failures.")
 @click.option(
     "--keep", type=click.Path(exists=True, path_type=Path), help="A folder for the shrunk failures."
 )
-def main(models, first, size, every, stop_after, keep):
+def main(models, first, size, every, shrinks, stop_after, keep):
     """Compare the engine with brute force on generated models, and shrink each failure."""
     sys.setrecursionlimit(40_000)
     signal.signal(signal.SIGVTALRM, _ran_long)
@@ -64,7 +65,7 @@ def main(models, first, size, every, stop_after, keep):
         if tally["too slow"]:
             click.echo(f"// seed {seed}: too slow")
         if kind:
-            source = str(shrink(tree, partial(_fails, kind, variants)))
+            source = str(shrink(tree, partial(_fails, kind, variants)) if shrinks else tree)
             click.echo(f"// seed {seed}: {kind}: {attempt(source, variants)[2]}\n{source}")
             if keep:
                 (keep / f"seed_{seed}.rm").write_text(source)

@@ -4,17 +4,19 @@ from tests.nets.terms import COMPARISONS, INT
 from tests.nets.text import FIXED, FORMULA, OPTIONAL, joined, text
 
 GRAPHS = [
-    "no iden & ^R", "no (^R & iden)", "all v: S | v !in v.^R", "no v: S | v in v.^R", "all v: S | v !in ^R.v",
-    "some v: S | v in v.^R", "R = ~R", "no R & ~R", "R.R in R", "no iden & R", "~R.R in iden", "R.~R in iden",
-    "all v: S | S in v.*R", "some v: S | S in v.*R", "one v: S | S in v.^R", "all v: S | v in v.^R",
-    "all disj v, w: S | v in w.^R or w in v.^R", "all v, w: S | v in w.*(R + ~R)", "^R in R", "S->S !in *R",
-    "all v: S | lone v.^R", "all v: S, w: v.^R | v !in w.R", "some v, w: S | w !in v.*R", "one S - S.R",
+    "no iden & ^R", "no (^R & iden)", "all v: S | v !in v.^R", "no v: S | v in v.^R",
+    "all v: S | v !in ^R.v", "some v: S | v in v.^R", "R = ~R", "no R & ~R", "R.R in R", "no iden & R",
+    "~R.R in iden", "R.~R in iden", "all v: S | S in v.*R", "some v: S | S in v.*R", "one v: S | S in v.^R",
+    "all v: S | v in v.^R", "all disj v, w: S | v in w.^R or w in v.^R", "all v, w: S | v in w.*(R + ~R)",
+    "^R in R", "S->S !in *R", "all v: S | lone v.^R", "all v: S, w: v.^R | v !in w.R",
+    "some v, w: S | w !in v.*R", "one S - S.R",
 ]  # fmt: skip
 FUNCTIONS = [
-    "all v: S | one v.R", "all v: S | lone v.R", "all v: S | some v.R", "all w: T | lone R.w", "all w: T | one R.w",
-    "R in S -> lone T", "R in S -> one T", "R in S one -> one T", "R in S lone -> T", "S.R = T", "R.T = S",
-    "all disj v, w: S | v.R != w.R", "all disj v, w: S | no v.R & w.R", "all v, w: S | v.R = w.R implies v = w",
-    "some disj v, w: S | v.R = w.R", "all v: S | #v.R < 2", "all v: S | #v.R = 2", "#R = #S", "#S.R < #S",
+    "all v: S | one v.R", "all v: S | lone v.R", "all v: S | some v.R", "all w: T | lone R.w",
+    "all w: T | one R.w", "R in S -> lone T", "R in S -> one T", "R in S one -> one T", "R in S lone -> T",
+    "S.R = T", "R.T = S", "all disj v, w: S | v.R != w.R", "all disj v, w: S | no v.R & w.R",
+    "all v, w: S | v.R = w.R implies v = w", "some disj v, w: S | v.R = w.R", "all v: S | #v.R < 2",
+    "all v: S | #v.R = 2", "#R = #S", "#S.R < #S",
 ]  # fmt: skip
 
 
@@ -59,14 +61,16 @@ def idiom(terms):
             FORMULA, "pred/totalOrder[%s, %s, %s]", terms.leaf(top), terms.leaf(top), terms.leaf(top * 2)
         )
 
+    size = terms.rng.randint(0, terms.style.size)
+    definitions = f"({name} = %s)", f"(%s = {name})", f"({name} in %s)"
     square = terms.rng.choice(
         [f.columns[-2:] for f in schema.fields if f.columns[-2] == f.columns[-1]] or [None]
     )
     return terms.pick(
         4 * bool(square), lambda: filled(GRAPHS, square),
         3 * (len(columns) > 1), lambda: filled(FUNCTIONS, columns[-2:]),
-        2, lambda: text(FORMULA, f"(#{name} %s %s)", terms.word(*COMPARISONS), terms.rng.randint(0, terms.style.size)),
-        2, lambda: text(FORMULA, terms.word(f"({name} = %s)", f"(%s = {name})", f"({name} in %s)"), terms.set(columns, 2)),
+        2, lambda: text(FORMULA, f"(#{name} %s %s)", terms.word(*COMPARISONS), size),
+        2, lambda: text(FORMULA, terms.word(*definitions), terms.set(columns, 2)),
         2 * any(sig.scalar for sig in schema.sigs), pinned,
         2 * (len(columns) > 1), pointwise,
         1, lambda: text(FORMULA, f"(%s {name})", terms.word("some", "some", "no", "lone", "one")),
@@ -134,9 +138,10 @@ def machine(terms):
 
 def property_of_traces(terms):
     templates = ["always %s"] * 6 + [
-        "eventually %s", "always eventually %s", "eventually always %s", "always (%s implies eventually %s)",
-        "always (%s implies after %s)", "always (%s implies once %s)", "always (%s implies always %s)",
-        "(always eventually %s) implies eventually always %s", "always (%s or after after %s)", "always (%s implies before %s)",
+        "eventually %s", "always eventually %s", "eventually always %s",
+        "always (%s implies eventually %s)", "always (%s implies after %s)", "always (%s implies once %s)",
+        "always (%s implies always %s)", "(always eventually %s) implies eventually always %s",
+        "always (%s or after after %s)", "always (%s implies before %s)",
     ]  # fmt: skip
     template = terms.rng.choice(templates)
     if terms.chance(0.2):

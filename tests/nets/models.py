@@ -7,7 +7,6 @@ from tests.nets.schema import Name, Schema, Style
 from tests.nets.terms import Terms
 from tests.nets.text import FIXED, FORMULA, OPTIONAL, joined, text
 
-
 WRAP = "// ints: wrap\n"  # the first line of a model that is to be read with wrapping integers
 
 

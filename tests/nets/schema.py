@@ -145,7 +145,8 @@ class Schema:
             bound = f"{self.sig_of(middle)} {rng.choice(MARKS + [''] * 8)}->{rng.choice(MARKS)} {bound}"
             columns = (middle, target)
         else:
-            bound = f"{'disj ' * self.chance(0.07)}{rng.choice(['', 'one', 'lone', 'lone', 'some', 'set', 'set'])} {bound}"
+            mark = rng.choice(["", "one", "lone", "lone", "some", "set", "set"])
+            bound = f"{'disj ' * self.chance(0.07)}{mark} {bound}"
         names = [name, name * 2] if self.chance(0.06) else [name]
         prefix = "var " * var + "disj " * (len(names) > 1 and self.chance(0.7))
         self.bodies[owner.text].append(text(OPTIONAL, f" {prefix}{', '.join(names)}: {bound},"))

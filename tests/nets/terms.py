@@ -8,6 +8,10 @@ from tests.nets.text import FIXED, FORMULA, NUMBER, joined, text
 
 INT = ("Int",)
 COMPARISONS = ["=", "!=", "<", ">", "=<", ">=", "!<", "not >="]
+ARITHMETIC = ["plus", "plus", "minus", "mul", "div", "rem"]
+INCLUSIONS = ["in", "in", "=", "=", "!=", "!in"]
+CONNECTIVES = ["and", "or", "or", "implies", "iff"]
+QUANTIFIERS = ["all", "all", "all", "some", "some", "no", "one", "lone"]
 UNARY_TIME = ["always", "eventually", "after", "before", "once", "historically"]
 BINARY_TIME = ["until", "releases", "since", "triggered", ";"]
 
@@ -78,7 +82,8 @@ class Terms:
             3, lambda: self.leaf(columns),
             6, lambda: self.navigation(columns, depth - 1),
             5, lambda: make("(%s %s %s)", sub(), self.word("+", "-", "&", "++" if arity > 1 else "-"), sub()),
-            1.5, lambda: make("(%s.%s)", sub(columns[:split] + middle), sub(middle + columns[split:])) if arity < 3 else sub(),
+            1.5 * (arity < 3),
+            lambda: make("(%s.%s)", sub(columns[:split] + middle), sub(middle + columns[split:])),
             3 * (arity > 1), lambda: make("(%s->%s)", sub(columns[:split]), sub(columns[split:])),
             0.8, lambda: make("(%s <: %s)", sub(columns[:1]), sub()),
             0.8, lambda: make("(%s :> %s)", sub(), sub(columns[-1:])),
@@ -92,7 +97,8 @@ class Terms:
             0.3, lambda: self.let(columns, depth),
             2 * self.time, lambda: make("(%s')", sub()),
             4 * (columns == INT), lambda: make("%s", self.number(depth - 1)),
-            1 * (columns == INT), lambda: make("integer/%s[%s]", self.word("max", "min", "nexts", "prevs"), sub()),
+            1 * (columns == INT),
+            lambda: make("integer/%s[%s]", self.word("max", "min", "nexts", "prevs"), sub()),
             2 * (arity == 1 and first in self.schema.ordered),
             lambda: make(f"o{first}/%s[%s]", self.word("nexts", "prevs", "max", "min"), sub()),
             4 * self.style.sequences, lambda: self.sequence(columns, depth),
@@ -192,10 +198,12 @@ class Terms:
         return self.pick(
             2, self.literal,
             2 if integers else 6, lambda: text(NUMBER, "(#%s)", self.set(self.columns(), depth - 1)),
-            5 * integers, lambda: text(NUMBER, self.word("%s", "%s", "%s", "sum[%s]"), self.navigation(INT, depth > 1)),
-            3 * any(name.columns == INT for name in self.locals), lambda: text(NUMBER, "%s", self.scalar(INT)),
+            5 * integers,
+            lambda: text(NUMBER, self.word("%s", "%s", "%s", "sum[%s]"), self.navigation(INT, depth > 1)),
+            3 * any(name.columns == INT for name in self.locals),
+            lambda: text(NUMBER, "%s", self.scalar(INT)),
             1 * integers * deep, lambda: text(NUMBER, "%s", self.set(INT, depth - 1)),
-            4 * deep, lambda: text(NUMBER, "%s[%s, %s]", self.word("plus", "minus", "plus", "mul", "div", "rem"), sub(), sub()),
+            4 * deep, lambda: text(NUMBER, "%s[%s, %s]", self.word(*ARITHMETIC), sub(), sub()),
             0.7 * deep, lambda: text(NUMBER, "(%s %s %s)", sub(), self.word(*shifts), self.number(0)),
             0.4 * deep, lambda: text(NUMBER, "%s[%s]", self.word("negate", "signum"), sub()),
             0.6 * deep, lambda: text(NUMBER, "(%s => %s else %s)", self.formula(depth - 1), sub(), sub()),
@@ -207,6 +215,9 @@ class Terms:
 
         def sub(other=columns):
             return self.set(other, depth)
+
+        def number():
+            return self.number(depth)
 
         def marked():
             arrows = [text(FIXED, "%s", self.set(columns[:1], 0))]
@@ -223,11 +234,11 @@ class Terms:
             )
 
         return self.pick(
-            7, lambda: text(FORMULA, "(%s %s %s)", sub(), self.word("in", "in", "=", "=", "!=", "!in"), sub()),
+            7, lambda: text(FORMULA, "(%s %s %s)", sub(), self.word(*INCLUSIONS), sub()),
             4, lambda: text(FORMULA, "(%s %s)", self.word("some", "no", "one", "lone"), sub()),
             1, lambda: text(FORMULA, "(#%s %s %s)", sub(), self.word(*COMPARISONS), self.literal()),
             7 if self.style.integers else 0.7,
-            lambda: text(FORMULA, "(%s %s %s)", self.number(depth), self.word(*COMPARISONS), self.number(depth)),
+            lambda: text(FORMULA, "(%s %s %s)", number(), self.word(*COMPARISONS), number()),
             1 * (len(columns) > 1), marked,
             0.3, lambda: joined(FORMULA, ", ", [sub() for _ in range(self.word(2, 3))], "disj[%s]"),
             1 * bool(self.schema.ordered), ordering,
@@ -242,11 +253,12 @@ class Terms:
 
         return self.pick(
             3, lambda: self.atomic(min(depth, 2)),
-            4, lambda: text(FORMULA, "(%s %s %s)", sub(), self.word("and", "or", "or", "implies", "iff"), sub()),
+            4, lambda: text(FORMULA, "(%s %s %s)", sub(), self.word(*CONNECTIVES), sub()),
             1, lambda: text(FORMULA, "(not %s)", sub()),
             0.4, lambda: text(FORMULA, "(%s => %s else %s)", sub(), sub(), sub()),
-            5, lambda: self.quantified(self.word("all", "all", "all", "some", "some", "no", "one", "lone"), depth),
-            3 * self.style.higher_order, lambda: self.higher_order(self.word("all", "some", "some", "no"), depth),
+            5, lambda: self.quantified(self.word(*QUANTIFIERS), depth),
+            3 * self.style.higher_order,
+            lambda: self.higher_order(self.word("all", "some", "some", "no"), depth),
             0.4, lambda: self.let(FORMULA, depth),
             6 * self.time, lambda: text(FORMULA, "(%s %s)", self.word(*UNARY_TIME, *UNARY_TIME[:2]), sub()),
             2.5 * self.time, lambda: text(FORMULA, "(%s %s %s)", sub(), self.word(*BINARY_TIME), sub()),

@@ -15,6 +15,7 @@ LOWERED = {
     "relmodel.engine.proving.unbounded._SHORT": 1,
     "relmodel.engine.solve._LARGE": 0,
     "relmodel.engine.solve._SMALL_SIZES": (1,),
+    "relmodel.kernel.extent._WIDEST_LISTED": 1,
     "relmodel.kernel.passes.choose._SMALLEST_BODY": 0,
     "relmodel.kernel.passes.constants._SHORTEST_FOLDED": 2,
     "relmodel.translate.numbers._LONGEST_TALLY": 2,
@@ -25,23 +26,29 @@ LOWERED = {
 
 class Variant(NamedTuple):
     disabled: frozenset = frozenset()
-    lowered: bool = False
+    lowered: tuple = ()
 
     def __str__(self):
-        return f"without {sorted(self.disabled)}" + " and with LOWERED" * self.lowered
+        lowered = [name.rpartition(".")[2] for name in self.lowered]
+        return f"without {sorted(self.disabled)}" + f" and with {lowered} lowered" * bool(lowered)
 
     @contextmanager
     def settings(self):
         with ExitStack() as stack:
-            for name, value in LOWERED.items() if self.lowered else ():
-                stack.enter_context(patch(name, value))
+            for name in self.lowered:
+                stack.enter_context(patch(name, LOWERED[name]))
             yield Settings(disabled=self.disabled, inhabit=len(self.disabled) % 2 == 1)
 
 
 DEFAULT = Variant()
 PLAIN = Variant(frozenset(OPTIMISATIONS) - {"atoms"})
 UNBROKEN = Variant(frozenset({"symmetry"}))
-EVERY = [DEFAULT, PLAIN, Variant(lowered=True), *(Variant(frozenset({name})) for name in OPTIMISATIONS)]
+EVERY = [
+    DEFAULT,
+    PLAIN,
+    Variant(lowered=(*LOWERED,)),
+    *(Variant(frozenset({name})) for name in OPTIMISATIONS),
+]
 
 
 def some_variants(seed):
@@ -49,4 +56,5 @@ def some_variants(seed):
     rng = random.Random(seed)
     alone = Variant(frozenset({OPTIMISATIONS[seed % len(OPTIMISATIONS)]}))
     mixed = {name for name in OPTIMISATIONS if rng.random() < (0.6 if name == "atoms" else 0.2)}
-    return [DEFAULT, PLAIN, alone, Variant(frozenset(mixed), lowered=True)]
+    lowered = tuple(name for name in LOWERED if rng.random() < 0.75)
+    return [DEFAULT, PLAIN, alone, Variant(frozenset(mixed), lowered)]
