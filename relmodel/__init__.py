@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from relmodel.api.counts import Count as Count
+    from relmodel.api.diff import diff as diff
     from relmodel.api.instance import Instance as Instance
     from relmodel.api.instance import Result as Result
     from relmodel.api.model import Command as Command
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from relmodel.api.model import Undecided as Undecided
     from relmodel.api.model import load as load
     from relmodel.api.model import loads as loads
+    from relmodel.api.mutate import mutate as mutate
     from relmodel.api.options import OptionError as OptionError
     from relmodel.api.spread import solve_all as solve_all
     from relmodel.api.tour import Tour as Tour
@@ -40,8 +42,10 @@ _HOMES = {
     "Result": "api.instance",
     "Tour": "api.tour",
     "Undecided": "api.model",
+    "diff": "api.diff",
     "load": "api.model",
     "loads": "api.model",
+    "mutate": "api.mutate",
     "solve_all": "api.spread",
 }
 __all__ = list(_HOMES)

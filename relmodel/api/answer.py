@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from relmodel.api.presenter import Presenter
-from relmodel.api.reasons import reasons
+from relmodel.api.reasons import pipeline_of, reasons
 from relmodel.api.subject import Found, Subject
 from relmodel.engine.outcome import Outcome, Settings
 from relmodel.engine.solve import solve
@@ -62,7 +62,10 @@ def answer(subject: Subject, index: int, context: Context) -> Iterator[Found | d
                     return
             elif outcome.solution:
                 count += 1
-                yield (found := presenter.present(outcome, outcome.solution))
+                found = presenter.present(outcome, outcome.solution)
+                if subject.options.steps and not first:
+                    yield pipeline_of(subject, index, lowered, found)
+                yield found
                 first = first or found
                 if count == wanted:
                     break
@@ -72,6 +75,8 @@ def answer(subject: Subject, index: int, context: Context) -> Iterator[Found | d
             elif count:
                 yield {"exhausted": True}
             else:
+                if subject.options.steps:
+                    yield pipeline_of(subject, index, lowered, None)
                 if outcome.stuck and command.kind == "check":
                     yield (first := presenter.present(outcome, outcome.stuck))
                 yield _refuted(outcome, settings, command.kind == "check")

@@ -96,7 +96,7 @@ class Model:
             return [search.finish() for search in searches]
 
     def instances(self, command: str | int | Command = 0, **options: Unpack[Keywords]) -> Iterator[Instance]:
-        """A command's instances or counterexamples, each once, smallest first. Raises Undecided if cut short."""
+        """A command's instances, each once and smallest first. Raises Undecided if cut short."""
         if not options.get("diverse"):
             options.setdefault("instances", "all")
         with self._searches([self.command(command)], Options.of(**options)) as searches:
@@ -138,6 +138,10 @@ class Model:
             options = options._replace(given=read_given(self.typed, options.given, options.partial))
         subject = Subject(typed._replace(names=None), scope, options, stem or self.stem, {})
         return [Question(self, command, subject) for command in commands]
+
+    def edited(self, source: Source) -> "Model":
+        """The model with another text for its own file, and the same modules. Raises ModelError."""
+        return _restore((source, *self.typed.sources[1:]))
 
     @property
     def stem(self) -> str:

@@ -20,6 +20,7 @@ class Options(NamedTuple):
     jobs: int = 1  # processes
     proof: str | os.PathLike[str] | None = None  # a folder for the CNF and DRAT proof of each UNSAT
     explain: bool = False  # lift the budget of explanations
+    steps: bool = False  # show the way from a command to its verdict
     by: str | Sequence[str] = ()  # only these signatures and fields tell instances apart
     diverse: bool = False  # pick instances that differ as much as possible
     require: str | Sequence[str] = ()  # formulas that must hold too
@@ -69,6 +70,7 @@ class Keywords(TypedDict, total=False):
     jobs: int
     proof: str | os.PathLike[str] | None
     explain: bool
+    steps: bool
     by: str | Sequence[str]
     diverse: bool
     require: str | Sequence[str]

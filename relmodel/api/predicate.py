@@ -24,6 +24,14 @@ def as_predicate(instance: Instance, name: str) -> str:
     return _Writer(instance).text(name)
 
 
+def as_tests(instance: Instance, called: str, time: int, expect: int) -> Iterator[str]:
+    """`run` commands for the instance, the shorter first.
+
+    If `called` names a predicate, they ask that it hold of the witnesses after `time` steps.
+    """
+    return _Writer(instance).tests(called, time, expect)
+
+
 class PredicateReport(Report):
     """`--format rm`. Each predicate's name is one that the model does not have yet."""
 
@@ -67,16 +75,33 @@ class _Writer:
                 self._families.setdefault(top, []).append(self._atoms[atom])
 
     def text(self, name: str) -> str:
-        body = [line for formula in self._formulas() for line in _wrapped(formula)]
+        return "\n".join([f"pred {name} {{", *self._body(), "}", f"run {name}{self._scope()} expect 1"])
+
+    def tests(self, called: str, time: int, expect: int) -> Iterator[str]:
+        values, arities = self._instance.witnesses, self._instance.found.arities
+        if not all(map(self._can_spell, values.values())):
+            return
+        arguments = [
+            self._union(self._instance.ordered(rows)) or "->".join(["none"] * arities[name])
+            for name, rows in values.items()
+        ]
+        call = "after " * time + called + (f"[{', '.join(arguments)}]" if arguments else "")
+        ending = f"{self._scope()} expect {expect}"
+        if arguments and all(
+            isinstance(atom, int) for rows in values.values() for row in rows for atom in row
+        ):
+            yield f"run {{ {call} }}{ending}"
+        yield "\n".join(["run {", *self._body(*[call] * bool(called)), f"}}{ending}"])
+
+    def _body(self, *further: str) -> list[str]:
+        body = [line for formula in (*self._formulas(), *further) for line in _wrapped(formula)]
         declarations = [
             f"{'disj ' * (len(names) > 1)}{', '.join(names)}: {self._ever(top)}"
             for top, names in self._families.items()
         ]
         if declarations:
             body = [*_wrapped(f"some {', '.join(declarations)} {{"), *(f"  {line}" for line in body), "}"]
-        return "\n".join(
-            [f"pred {name} {{", *(f"  {line}" for line in body), "}", f"run {name}{self._scope()} expect 1"]
-        )
+        return [f"  {line}" for line in body]
 
     def _formulas(self) -> Iterator[str]:
         instance, changing = self._instance, []

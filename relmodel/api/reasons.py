@@ -1,4 +1,4 @@
-"""What is explained after a command's verdict has been sent."""
+"""The explanations that a command's job sends along with its verdict."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,6 +8,7 @@ from relmodel.engine.budget import Budget
 from relmodel.explain.hollow import Soundings
 from relmodel.explain.parts import Inquiry
 from relmodel.instance.explanation import Explanation
+from relmodel.kernel.problem import Solution
 from relmodel.lower import Lowered
 from relmodel.source import Diagnostic, ModelError
 
@@ -48,6 +49,17 @@ def reasons(subject: Subject, index: int, lowered: Lowered, found: Found | None)
         return  # a formula made for the explanation passed a limit, and the verdict stands without it
     if warnings:
         yield {"diagnostics": (*lowered.warnings, *warnings)}
+
+
+def pipeline_of(subject: Subject, index: int, lowered: Lowered, found: Found | None) -> dict[str, Any]:
+    """The Result's field for `--steps`."""
+    from relmodel.explain.steps import pipeline
+
+    solution = found and Solution(found.states, found.instance.loop)
+    names = found.names if found else {}
+    return {
+        "pipeline": pipeline(subject.model.commands[index], lowered, solution, names, subject.options.explain)
+    }
 
 
 def _conflict(

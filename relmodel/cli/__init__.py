@@ -13,6 +13,7 @@ SUBCOMMANDS: dict[str, tuple[str, str | None]] = {
     "repl": ("relmodel.cli.repl:repl", None),
     "commands": ("relmodel.cli.commands:commands", None),
     "diff": ("relmodel.cli.diff:diff", "relmodel.api.difference"),
+    "mutate": ("relmodel.cli.mutate:mutate", "relmodel.api.mutation"),
     "cnf": ("relmodel.cli.cnf:cnf", "relmodel.api.dimacs"),
     "diagram": ("relmodel.cli.diagram:diagram", None),
     "serve": ("relmodel.cli.serve:serve", None),

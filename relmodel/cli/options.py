@@ -68,6 +68,9 @@ jobs = click.option(
 )
 proof = click.option("--proof", metavar="DIR", help="Write the CNF and a DRAT proof of each UNSAT there.")
 explain = click.option("--explain", is_flag=True, help="Explain in full, however long that takes.")
+steps = click.option(
+    "--steps", is_flag=True, help="Show the variables, clauses and assignment of a tiny model."
+)
 by = click.option("--by", multiple=True, metavar="NAMES", help="Tell instances apart by these names only.")
 diverse = click.option("--diverse", is_flag=True, help="Pick instances that differ most; 10 unless -n says.")
 require = click.option("--require", multiple=True, metavar="FORMULA", help="This must hold too. Repeatable.")
@@ -95,6 +98,7 @@ def searching(function: Decorated) -> Decorated:
             jobs,
             proof,
             explain,
+            steps,
         ]
     ):
         function = option(function)

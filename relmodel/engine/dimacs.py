@@ -27,11 +27,11 @@ def export(problem: Problem, settings: Settings) -> tuple[list[Named], list[list
         translation.circuit.require(translation.lasso(problem.steps.most))
     if sites := translation.sites:
         raise TooLarge("this quantifier is settled by a series of SAT problems, not by one", sites[0].node)
-    named = list(_named(translation))
+    named = list(named_variables(translation))
     return named, [clause for block in translation.cnf.drain() for clause in block.tolist()]
 
 
-def _named(translation: Translation) -> Iterator[Named]:
+def named_variables(translation: Translation) -> Iterator[Named]:
     relations, values = translation.relations, translation.atoms.values
     for name, bound in relations.bounds.items():
         mutable, stored = bound.relation.mutable, relations.stored(name)

@@ -25,6 +25,7 @@ _LARGE = 600  # tuples
 _FEW_ATOMS = 3
 _SHORT_TRACE = 4
 _LONG_TRACE = 16  # where the length is unbounded
+_ON_BOUNDS = frozenset({"tighten"})  # passes that take their constraints for facts
 
 
 def satisfiable(problem: Problem, budget: Budget) -> bool | None:
@@ -82,7 +83,7 @@ class Survey:
         asked = search.problem._replace(
             constraints=tuple(Constraint(each, self._span, "goal") for each in formulas), spans={}
         )
-        prepared = optimised(asked, self._settings.disabled).constraints
+        prepared = optimised(asked, self._settings.disabled | _ON_BOUNDS).constraints
         grounded = np.concatenate([search.translation.literals(each.formula) for each in prepared])
         literals = dict(zip(formulas, search.dimacs(grounded), strict=True))
         answers: dict[Node, bool | None] = {}

@@ -39,19 +39,23 @@ class Soundings:
         shown = [self._formula(self._inhabited([sig])) for sig in self._sigs if sig.label in present]
         self._survey.known |= dict.fromkeys([TRUE, *shown], True)
 
-    def hollowness(self) -> Explanation:
-        """An explanation with a summary if the check is hollow. The warnings' questions are asked too."""
+    def hollowness(self, thorough: bool = True) -> Explanation:
+        """An explanation with a summary if the check is hollow.
+
+        If `thorough`, the conflict is complete, and the warnings' questions are asked along the way.
+        """
         claim = self._inquiry.command.body
         questions = {"The facts have no instance in this scope": Expr("and", (), claim.span)}
         for group in quantified(claim):
             names = " + ".join(sig.label for sig in group)
             questions[f"The claim quantifies over `{names}`, which can have no atom"] = self._inhabited(group)
-        self._ask([*map(self._formula, questions.values()), *self._others()])
+        self._ask([*map(self._formula, questions.values()), *(self._others() if thorough else ())])
         for finding, question in questions.items():
             if not self._possible(question):
                 from relmodel.explain.conflicts import find_conflict
 
-                found = find_conflict(self._inquiry._replace(question=question), self._lowered, self._budget)
+                inquiry = self._inquiry._replace(question=question)
+                found = find_conflict(inquiry, self._lowered, self._budget, thorough)
                 if found is None:
                     self._survey.known[self._formula(question)] = True
                 elif found.settled or self._possible(question) is False:

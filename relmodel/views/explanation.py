@@ -37,6 +37,19 @@ def explanation_lines(result: Result[Instance]) -> list[str]:
     return lines
 
 
+def pipeline_lines(result: Result[Instance]) -> list[str]:
+    """The numbered stages of `--steps`."""
+    lines = []
+    for number, (title, details) in enumerate(result.pipeline, 1):
+        first, *rest = title.split("\n")
+        lines += [
+            f"{number}. {first}",
+            *(f"   {line}" for line in rest),
+            *(f"     {line}" for line in details),
+        ]
+    return list(map(printable, lines))
+
+
 def cause_lines(causes: tuple[Cause, ...], file: str) -> list[str]:
     """One indented line for each. A cause outside `file` has its file's name."""
     places = [
@@ -50,11 +63,11 @@ def cause_lines(causes: tuple[Cause, ...], file: str) -> list[str]:
 
 
 def reason_json(reason: Reason) -> dict[str, Any]:
-    return {"text": reason.text, **_place_json(reason.span), "state": reason.state}
+    return {"text": reason.text, **place_json(reason.span), "state": reason.state}
 
 
 def cause_json(cause: Cause) -> dict[str, Any]:
-    return {"kind": cause.kind, "label": cause.label, "text": cause.text, **_place_json(cause.span)}
+    return {"kind": cause.kind, "label": cause.label, "text": cause.text, **place_json(cause.span)}
 
 
 def explanation_json(result: Result[Instance]) -> dict[str, Any]:
@@ -68,5 +81,5 @@ def explanation_json(result: Result[Instance]) -> dict[str, Any]:
     }
 
 
-def _place_json(span: Span) -> dict[str, Any]:
+def place_json(span: Span) -> dict[str, Any]:
     return {"file": span.source.name, "line": span.line, "column": span.column}

@@ -49,6 +49,7 @@ def result_json(result: Result[Instance]) -> dict[str, Any]:
         "reason": result.reason,
         "stuck": result.stuck and instance_json(result.stuck),
         "proof": result.proof,
+        "pipeline": [stage._asdict() for stage in result.pipeline],
         "growth": result.growth,
     }
     if result.given:

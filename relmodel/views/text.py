@@ -5,7 +5,7 @@ from typing import TextIO
 
 from relmodel.instance import Instance, Result
 from relmodel.source.render import printable
-from relmodel.views.explanation import STUCK, STUCK_HINT, explanation_lines, why_lines
+from relmodel.views.explanation import STUCK, STUCK_HINT, explanation_lines, pipeline_lines, why_lines
 from relmodel.views.listing import describe
 from relmodel.views.report import Report
 from relmodel.views.terminal import palette_for, width_of
@@ -88,6 +88,10 @@ class TextReport(Report):
 
     def _verdict(self, result: Result[Instance]) -> None:
         palette = self._palette
+        if result.pipeline:
+            self._gap = self._crowded
+            self._begin(palette.strong(f"{result.kind} {printable(result.name)}, step by step"))
+            self._note("\n".join(pipeline_lines(result)))
         paint = palette.good if result.ok else palette.bad if result.failed else palette.unsure
         title, verdict = f"{result.kind} {printable(result.name)}: ", verdict_words(result)
         line, sizes = palette.strong(title) + paint(verdict), searched_words(result.searched)
