@@ -1,6 +1,7 @@
 """The words that stand around a picture: the verdict, what it covers, and the reasons for it."""
 
 from relmodel.instance import Instance, Result
+from relmodel.views.explanation import STUCK, STUCK_HINT, explanation_lines, why_lines
 from relmodel.views.wording import expectation_words, noun_for, plural, searched_words, verdict_words
 
 
@@ -39,12 +40,14 @@ def remarks(result: Result[Instance]) -> list[str]:
     if result.reason:
         lead = "The list was cut short" if result.verdict == "SAT" else "Reason"
         lines.append(f"{lead}: {result.reason.rstrip('.')}.")
-    return lines
+    if result.stuck:
+        lines += [STUCK.replace("\n", " "), STUCK_HINT]
+    return lines + explanation_lines(result)
 
 
 def reasons(instance: Instance) -> list[str]:
     """Why the claim is false in this instance, and what else a reader must know of it."""
-    lines = []
+    lines = why_lines(instance)
     if instance.divides_by_zero:
         lines.append("This divides by zero: div[x, 0] is taken as 0, and rem[x, 0] as x.")
     return lines

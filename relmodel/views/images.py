@@ -52,7 +52,7 @@ def _title(film: Film, frame: Frame, mark: str) -> list[tuple[str, str]]:
     title = film.title(frame)
     lines = [(title if len(title) <= 90 else title[:87] + "...", INK)] if title else []
     if film.is_marked(frame.state):
-        lines.append((mark, colours.GONE))
+        lines.append((mark, colours.WITNESS))
     if frame.state == film.instance.loop:
         lines.append(("the loop starts here", colours.FAINT))
     return lines

@@ -11,7 +11,7 @@ from relmodel.views.picture.frames import lineage
 
 _BUILT_IN = {"seq/Int": "Int", "Int": "univ", "String": "univ", "univ": None}
 _UNLISTED = "unlisted"  # the signature of atoms that the schema leaves out, such as those of `sig$`
-_WIDEST = 12  # bits; Alloy's reader makes an atom of every integer
+WIDEST = 10  # bits; Alloy's reader makes an atom of every integer
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # even as references
 
 
@@ -30,7 +30,7 @@ def _header(result: Result[Instance], instance: Instance, integers: Iterable[int
     searched, length = result.searched, len(instance.states)
     width = (searched.integers.stop - 1).bit_length() + 1 if searched and searched.integers else 4
     needed = max((max(number, ~number).bit_length() + 1 for number in integers), default=1)
-    width = max(min(width, _WIDEST), needed)
+    width = max(min(width, WIDEST), needed)
     sequence = searched.sequence if searched and searched.sequence is not None else 4
     least, most = searched.steps if searched and searched.steps else (-1, -1)
     header = {

@@ -38,13 +38,19 @@ def verdict_html(result: Result[Instance]) -> str:
     )
 
 
-def instance_html(instance: Instance, view: View = WHOLE, mark: str = "marked", brief: bool = False) -> str:
-    """Every frame has a graph and tables. If `brief`, it has the tables only where it has no graph."""
+def instance_html(
+    instance: Instance, view: View = WHOLE, mark: str = "marked", brief: bool = False, note: str = ""
+) -> str:
+    """Every frame has a graph and tables. If `brief`, it has the tables only where it has no graph.
+
+    A `note` says why there is to be no graph.
+    """
     film = cut(instance, view)
     scenes = stage(film)
-    note = (
-        TOO_CROWDED if not style.is_readable(scenes) else "" if layout.is_available() else layout.INSTALL_HINT
-    )
+    if not style.is_readable(scenes):
+        note = TOO_CROWDED
+    elif not layout.is_available():
+        note = layout.INSTALL_HINT
     graphs = [] if note else [layout.svg(p, "transparent") for p in layout.place(style.graphs(film, scenes))]
     frames = "".join(
         _frame(film, frame, graphs[index] if graphs else "", mark, brief)

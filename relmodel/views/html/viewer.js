@@ -76,6 +76,12 @@ function addStepper(instance, start = {}) {
     atomButtons.push(...atoms.map((atom) => make("button", { onclick: () => show(stepper.state, atom) }, atom)));
     addRow("Projected atoms", stepper.slide, ...atomButtons);
   }
+  for (const graph of instance.querySelectorAll(".rm-graph")) {
+    const svg = graph.firstChild; // sized in em, so that it grows with the text
+    svg.style.width = `${parseFloat(svg.getAttribute("width")) / 10.5}em`;
+    svg.style.setProperty("--least-height", `${parseFloat(svg.getAttribute("height")) / 15}em`);
+    graph.onclick = () => instance.classList.toggle("rm-full");
+  }
   instance.classList.add("rm-stepped");
   show(stepper.state, stepper.atom);
   return stepper;

@@ -6,7 +6,7 @@ from relmodel.instance import Schema
 from relmodel.views.picture.scene import inline_signatures
 
 NEW, GONE, WITNESS, FAINT = "#0a7a2f", "#c22525", "#b34700", "#5b6474"
-CHANGED_FILL, PLAIN_FILL = "#fff3a8", "#f3f4f6"
+CHANGED_FILL, PLAIN_FILL = "#ffe970", "#f3f4f6"
 
 _FILLS = (
     *("#cfe3fb", "#fde3bd", "#cdeccf", "#e6d7f7", "#fbd3dc", "#c6eeec"),

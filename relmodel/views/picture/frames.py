@@ -11,7 +11,7 @@ class View(NamedTuple):
     """What the reader chose. Both name signatures or fields; a name that a model lacks has no effect."""
 
     hidden: tuple[str, ...] = ()
-    projected: str | None = None
+    projected: str | None = None  # None leaves the choice to `clock`, and "none" projects nothing
 
     def warnings(self, schemas: Sequence[Schema]) -> Iterator[str]:
         """A line for each name that means nothing in any of these models."""
@@ -20,12 +20,14 @@ class View(NamedTuple):
             if not any(is_named(entry, [name]) for entry in entries):
                 yield f"warning: cannot hide `{printable(name)}`: no signature or field has that name\n"
         sigs = [entry.label for entry in entries if isinstance(entry, Signature) and not entry.subset_of]
-        if self.projected and self.projected not in sigs:
+        if self.projected not in (None, "none", *sigs):
             listed = ", ".join(dict.fromkeys(sigs))
-            yield f"warning: cannot project over `{printable(self.projected)}`; choose among {listed}\n"
+            yield f"warning: cannot project over `{printable(str(self.projected))}`; choose among {listed}\n"
 
 
 WHOLE = View()
+_CLOCK_NAMES = ("time", "state", "tick", "step")
+_MOST_TICKS = 30
 
 
 class Frame(NamedTuple):
@@ -81,7 +83,24 @@ def is_named(entry: Signature | Field, names: Iterable[str]) -> bool:
     return any(name == entry.label or (isinstance(entry, Field) and name == entry.name) for name in names)
 
 
+def clock(instance: Instance) -> str | None:
+    """The ordered signature with which a static model plays time, if it seems to have one.
+
+    That is one named like `Time` or `State`, or one that owns wide fields and is the value of no field.
+    """
+    schema = instance.schema
+    values = {label for field in schema.fields for sigs in field.columns[1:] for label in sigs}
+    used = values | {field.owner for field in schema.fields}
+    wide = {field.owner for field in schema.fields if len(field.columns) > 2}
+    ordered = [sig.label for sig in schema.signatures if sig.ordered and not sig.enum and sig.label in used]
+    likely = [label for label in ordered if label.lower().endswith(_CLOCK_NAMES)]
+    likely += [label for label in ordered if label in wide - values]
+    few = (label for label in likely if 1 < len(instance[label]) <= _MOST_TICKS)
+    return None if instance.is_trace else next(few, None)
+
+
 def cut(instance: Instance, view: View = WHOLE) -> Film:
+    view = view._replace(projected=view.projected or clock(instance))
     schema, lines = instance.schema, lineage(instance.schema)
     gone = {sig.label for sig in schema.signatures if set(lines[sig.label]) & set(view.hidden)}
     hidden = frozenset[Atom](atom for atom, sig in instance.atoms.items() if sig in gone)

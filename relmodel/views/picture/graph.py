@@ -53,10 +53,10 @@ def room(words: str, size: float) -> float:
 
     def width(char: str) -> float:
         if char in " iljtfrI.,:;'![]()-":
-            return 0.34
+            return 0.32
         if char in "mwMW@%" or unicodedata.east_asian_width(char) in "WF":
             return 1.0
-        return 0.76 if char.isupper() else 0.62
+        return 0.73 if char.isupper() else 0.59
 
     return size * sum(map(width, printable(words)))
 
@@ -67,7 +67,9 @@ def gathered(graph: Graph) -> Graph:
     loose = [name for name in graph.nodes if name not in linked]
     length = max(min(3, len(loose)), round(len(loose) ** 0.5))
     chains = [Edge(*pair, {"style": "invis"}) for i, pair in enumerate(pairwise(loose), 1) if i % length]
-    return graph._replace(edges=(*graph.edges, *chains))
+    upwards = loose[::-1] if graph.attributes.get("rankdir") == "LR" else loose  # as Graphviz stacks them
+    nodes = {name: graph.nodes[name] for name in upwards} | dict(graph.nodes)
+    return Graph(nodes, (*graph.edges, *chains), graph.attributes)
 
 
 def dot(graph: Graph) -> str:

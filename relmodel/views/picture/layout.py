@@ -106,8 +106,12 @@ def _zoom(layout: Any) -> float:
 def _draw(panel: Panel, format: str, attributes: Attributes) -> bytes:
     graph, width, height = panel
     # These keep the picture's size when the parts at its rim are absent from a frame.
-    corner = {"shape": "point", "style": "invis", "width": 0}
-    nodes = {**graph.nodes, "low": {**corner, "pos": "0,0"}, "high": {**corner, "pos": f"{width},{height}"}}
+    corner: Attributes = {"shape": "point", "style": "invis", "width": 0}
+    nodes: dict[str, Attributes] = {
+        **graph.nodes,
+        "low": {**corner, "pos": "0,0"},
+        "high": {**corner, "pos": f"{width},{height}"},
+    }
     settings = {**attributes, "pad": 0.12, "bb": f"0,0,{width},{height}", "notranslate": "true"}
     return _graphviz(Graph(nodes, graph.edges, settings), "nop2", format)
 

@@ -131,20 +131,18 @@ class _Stage:
             contents.tags[box].append(name)
 
     def _place_witness(self, contents: _Contents, name: str, rows: Sequence[Row]) -> None:
-        loose = []
+        values: dict[str, list[str]] = defaultdict(list)
         for row in rows:
             places = [place for place, atom in enumerate(row) if atom in self._roots]
             if len(places) > 1:
                 tail, head, text = self._arrow(name, row, places)
                 contents.arrows[Link(name, tail, head, witness=True)].append(text)
-            elif places and len(row) == 1:
-                contents.witnesses[str(row[0])].append(name)
             else:
-                loose.append(_tuple(row))
-        if loose:
-            contents.witnesses[NOTE].append(
-                f"{name} {'=' if len(loose) == len(rows) else 'has'} {', '.join(loose)}"
-            )
+                rest = _tuple(atom for place, atom in enumerate(row) if place not in places)
+                values[str(row[places[0]]) if places else NOTE].append(rest)
+        for box, texts in values.items():
+            verb = ": " if box != NOTE else " = " if len(texts) == len(rows) else " has "
+            contents.witnesses[box].append(name + verb * any(texts) + ", ".join(texts))
 
     def _arrow(self, name: str, row: Row, places: Sequence[int]) -> tuple[str, str, str]:
         """Its ends, and a label that is an expression for the rest: `f[b]`, `a.f`, `f.t` or `f: 3`."""
@@ -212,7 +210,7 @@ def _box(atom: str, then: _Contents, now: _Contents) -> Box:
         now = then
     lines = [Line(atom, "title", change)] if atom != NOTE else []
     if witnesses := now.witnesses.get(atom):
-        lines += [Line(text, "witness") for text in (witnesses if atom == NOTE else [", ".join(witnesses)])]
+        lines += [Line(text, "witness") for text in (witnesses if atom == NOTE else ["; ".join(witnesses)])]
     lines += _grouped("", "tag", compare(then.tags.get(atom, []), now.tags.get(atom, [])))
     old, new = then.values.get(atom, {}), now.values.get(atom, {})
     for name in new | old:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from relmodel.views.picture.graph import INK, Attributes, Edge, Graph, room, stack, text
 from relmodel.views.picture.layout import Panel, moved
 
-_ROW_WIDTH = 1250  # points
+_ROW_WIDTH = 1600  # points
 _MARGIN, _GAP = 12, 14
 _WRAP = 110  # characters
 
@@ -21,8 +21,9 @@ class Sheet:
         self._depth = 0.0
 
     def write(self, words: str, size: float = 12, colour: str = INK, faces: str = "") -> None:
-        for line in textwrap.wrap(words, round(_WRAP * 12 / size)):
-            self._depth += self._caption(line, size, colour, faces, 0, self._depth)
+        indent = (len(words) - len(words.lstrip())) * size / 2
+        for line in textwrap.wrap(words.lstrip(), round(_WRAP * 12 / size)):
+            self._depth += self._caption(line, size, colour, faces, indent, self._depth)
 
     def skip(self, points: float = _GAP) -> None:
         self._depth += points
@@ -39,7 +40,7 @@ class Sheet:
         for index, (panel, title) in enumerate(zip(panels, titles, strict=True)):
             left, top = index % columns * (width + _GAP), self._depth + index // columns * (height + _GAP)
             if framed:
-                size = {"width": width / 72, "height": height / 72, "fixedsize": "true"}
+                size: Attributes = {"width": width / 72, "height": height / 72, "fixedsize": "true"}
                 self._add({"shape": "box", "label": "", "color": "#c8ccd4", **size}, left, top, width, height)
             for place, (words, colour) in enumerate(title):
                 self._caption(

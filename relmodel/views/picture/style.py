@@ -26,6 +26,7 @@ def is_readable(scenes: Sequence[Scene]) -> bool:
     return (
         len(boxes) <= _MOST_BOXES
         and len(links) <= _MOST_ARROWS
+        and all(len(scene.arrows) <= 16 + 3 * len(scene.boxes) for scene in scenes)
         and all(sum(map(len, scene.arrows.values())) <= _MOST_LABELS for scene in scenes)
         and all(len(_wrapped(box.lines)) <= _MOST_LINES for scene in scenes for box in scene.boxes.values())
     )

@@ -37,7 +37,9 @@ class _Tabulator:
         sets = [
             sig.label
             for sig in schema.signatures
-            if (sig.label,) not in binary and (sig.var or sig.subset_of or sig.multiplicity != "one")
+            if (sig.label,) not in binary
+            and not sig.enum
+            and (sig.var or sig.subset_of or sig.multiplicity != "one")
         ] + [field.label for field in schema.fields if len(field.columns) == 1]
         rows = [[_plain(names[label]), self._cells(label).get((), [])] for label in sets]
         yield Table("", ("set", "atoms"), rows)
