@@ -169,3 +169,11 @@ def test_a_column_of_literals_stays_small_in_a_wide_model():
     (bound,) = [bound for bound in lowered(text).problem.bounds if bound.label == "Year.sales"]
     assert bound.boxes[0][1].integers == range(1, 5)
     assert verdict(text) == "SAT"
+
+
+@pytest.mark.parametrize(
+    ("fact", "width"),
+    [("n > 18", 6), ("k > mul[n, m]", 8), ("m = mul[n, n] and k = mul[m, 6]", 10), ("n' = plus[n, 1]", 5)],
+)
+def test_widths_in_the_manual(fact, width):
+    assert lowered(f"sig A {{ var n, m, k: Int }} {{ {fact} }} run {{}}").legend.width == width

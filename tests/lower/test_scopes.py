@@ -29,6 +29,11 @@ def labels(text):
         ("abstract sig P {} sig C, D extends P {} run {}", "up to 3 P"),
         ("abstract sig P {} sig C, D extends P {} run {} for 2 C, 4 D", "up to 2 C, 4 D"),
         ("abstract sig P {} sig C, D extends P {} run {} for 5 but 2 C", "up to 5 P, 2 C, 3 D"),
+        ("abstract sig P {} sig C, D extends P {} run {} for 3 but 5 C", "up to 3 P, 3 C, 0 D"),
+        (
+            "abstract sig P {} sig C, D extends P {} run {} for 2 but exactly 4 C",
+            "up to 4 P, 0 D, exactly 4 C",
+        ),
         ("sig P {} sig C extends P {} run {} for 3 but 5 C", "up to 3 P, 3 C"),
         ("open util/ordering[T] sig T {} run {} for 4", "exactly 4 T"),
         ("enum E { X, Y } one sig O {} run {}", ""),
