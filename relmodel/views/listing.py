@@ -12,10 +12,14 @@ _WIDEST_NAME = 24  # a longer one does not push the others' values to the right
 
 
 def describe(
-    instance: Instance, width: int = PLAIN_WIDTH, palette: Palette = PLAIN, mark: str = "marked"
+    instance: Instance,
+    width: int = PLAIN_WIDTH,
+    palette: Palette = PLAIN,
+    mark: str = "marked",
+    ending: bool = True,
 ) -> list[str]:
-    """`mark` is said beside the trace's marked state."""
-    return list(_Listing(instance, width, palette).lines(mark)) or ["(the instance is empty)"]
+    """`mark` is said beside the trace's marked state. `ending` says how a trace goes on, or that it cannot."""
+    return list(_Listing(instance, width, palette).lines(mark, ending)) or ["(the instance is empty)"]
 
 
 class _Listing:
@@ -25,11 +29,8 @@ class _Listing:
         self._palette = palette
         self._names = instance.schema.short_names()
         self._columns = {field.label: field.columns for field in instance.schema.fields}
-        self._single = {
-            field.label for field in instance.schema.fields if field.multiplicity in ("one", "lone", "seq")
-        }
 
-    def lines(self, mark: str) -> Iterator[str]:
+    def lines(self, mark: str, ending: bool) -> Iterator[str]:
         instance = self._instance
         schema, first = instance.schema, instance.states[0]
         labels = _worth_showing(schema)
@@ -47,6 +48,8 @@ class _Listing:
             yield from self._wrapped("where ", witnesses, "")
         if instance.is_trace:
             yield from self._trace(varying, mark)
+            if ending:
+                yield self._ending()
         if instance.divides_by_zero:
             yield self._palette.unsure("This divides by zero: div[x, 0] is taken as 0, and rem[x, 0] as x.")
 
@@ -61,12 +64,13 @@ class _Listing:
                 yield from list(self._changes(varying, time)) or [palette.faint(f"{_INDENT}nothing changes")]
             else:
                 yield from self._values(varying, _INDENT)
-        last = len(instance.states) - 1
+
+    def _ending(self) -> str:
+        instance, palette = self._instance, self._palette
         if instance.loop is None:
-            yield palette.bad("stuck here") + ": these steps cannot go on for ever"
-        else:
-            loop = palette.strong(f"loops back to state {instance.loop}")
-            yield f"{loop}{self._after(last)}, and so on for ever"
+            return palette.bad("stuck here") + ": these steps cannot go on for ever"
+        loop = palette.strong(f"loops back to state {instance.loop}")
+        return f"{loop}{self._after(len(instance.states) - 1)}, and so on for ever"
 
     def _after(self, time: int) -> str:
         events = self._instance.events[time] if time < len(self._instance.events) else ()
@@ -87,7 +91,7 @@ class _Listing:
         for label, head in self._heads([label for label in labels if before[label] != after[label]], _INDENT):
             old, new = before[label], after[label]
             gained, lost = self._instance.ordered(new - old), self._instance.ordered(old - new)
-            if label in self._single and [row[:-1] for row in gained] == [row[:-1] for row in lost]:
+            if _is_update(gained, lost, old & new):
                 updates = [
                     f"{_tuple(now)} (was {_tuple(then[-1:])})" for now, then in zip(gained, lost, strict=True)
                 ]
@@ -133,6 +137,13 @@ class _Listing:
     def _scalar(self, rows: Rows) -> str:
         items = [_tuple(row) for row in self._instance.ordered(rows)]
         return items[0] if len(items) == 1 else "{" + ", ".join(items) + "}"
+
+
+def _is_update(gained: Sequence[Row], lost: Sequence[Row], kept: Rows) -> bool:
+    """Whether each change gives some atoms a new last column in place of their only one."""
+    keys = [row[:-1] for row in gained]
+    single = len(set(keys) - {row[:-1] for row in kept} - {()}) == len(keys)
+    return single and keys == [row[:-1] for row in lost]
 
 
 def _tuple(row: Row) -> str:
