@@ -18,7 +18,7 @@ def describe(
     mark: str = "marked",
     ending: bool = True,
 ) -> list[str]:
-    """`mark` is said beside the trace's marked state. `ending` says how a trace goes on, or that it cannot."""
+    """`mark` is said beside the trace's marked state. `ending` adds how a trace goes on, if it can."""
     return list(_Listing(instance, width, palette).lines(mark, ending)) or ["(the instance is empty)"]
 
 

@@ -38,6 +38,16 @@ def test_past_a_limit_a_model_is_refused_at_its_line(text, culprit):
         relmodel.loads(GRAPH + text).solve()
 
 
+def test_a_large_fact_of_tuples_is_answered():
+    edges = {(f"N{a}", f"N{(a * 7 + b * b) % 2000}") for a in range(2000) for b in range(10)}
+    text = f"""
+    abstract sig N {{ e: set N }}
+    one sig {", ".join(f"N{a}" for a in range(2000))} extends N {{}}
+    fact {{ e = {" + ".join(map("->".join, sorted(edges)))} }}
+    """
+    assert len(edges) == 20_000 and relmodel.loads(text).solve().instance["e"] == edges
+
+
 def test_a_binary_file_is_refused(tmp_path):
     (tmp_path / "m.rm").write_bytes(bytes(range(255, -1, -1)) * 1000)
     with pytest.raises(relmodel.ModelError, match="UTF-8"):
