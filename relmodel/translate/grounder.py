@@ -1,6 +1,7 @@
 """The walk over a term: project the bindings onto what the term depends on, then apply its rule once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from relmodel.circuit.arrays import Ints, Overflow
@@ -20,6 +21,7 @@ class Site(NamedTuple):
 
     node: Node
     bindings: Bindings
+    horizon: "Horizon"
     found: Ints
     tried: set[tuple[int, object]]
 
@@ -62,6 +64,14 @@ class Grounder:
 
     def table(self, node: Node, bindings: Bindings) -> Table:
         return self.view(node, bindings).spread()
+
+    @contextmanager
+    def within(self, horizon: Horizon) -> Iterator[None]:
+        current, self.horizon = self.horizon, horizon
+        try:
+            yield
+        finally:
+            self.horizon = current
 
     def horizon_of(self, node: Node) -> Horizon:
         return self.timeless if node.timing is None or node.timing.local else self.horizon

@@ -85,16 +85,16 @@ def _witnessed(grounder: Grounder, node: Node, bindings: Bindings, witness: Tabl
 
 def _site(grounder: Grounder, node: Node, bindings: Bindings, witness: Table) -> Ints:
     found = _witnessed(grounder, node, bindings, witness)
-    grounder.horizon_of(node).sites.append(Site(node, bindings, found, set()))
+    grounder.horizon_of(node).sites.append(Site(node, bindings, grounder.horizon, found, set()))
     return found
 
 
 def refine(grounder: Grounder, site: Site, row: int, witness: Rows) -> None:
     """Require that one binding's quantifier finds a witness whenever this value is one."""
     tuples = grounder.atoms.of_rows(sorted(witness, key=repr), site.node.args[0].arity)
-    works = _witnessed(
-        grounder, site.node, site.bindings.take(np.array([row])), certain(grounder.circuit, tuples)
-    )
+    with grounder.within(site.horizon):
+        bindings = site.bindings.take(np.array([row]))
+        works = _witnessed(grounder, site.node, bindings, certain(grounder.circuit, tuples))
     grounder.circuit.require(grounder.circuit.either(works ^ 1, site.found[[row]]))
 
 

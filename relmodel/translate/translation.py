@@ -78,9 +78,9 @@ class Translation:
         if stop > len(known):
             most = self.problem.steps and self.problem.steps.most or 2 * stop
             end = max(stop, min(most, len(known) + self.cheap_states))
-            horizon, self.grounder.horizon, gates = self.grounder.horizon, self._unrolled, self.circuit.count
-            new = self.literals(formula, range(len(known), end))
-            self.grounder.horizon = horizon
+            gates = self.circuit.count
+            with self.grounder.within(self._unrolled):
+                new = self.literals(formula, range(len(known), end))
             self._gates_per_state = max(self._gates_per_state, (self.circuit.count - gates) // len(new))
             known = self._in_states[formula] = np.concatenate([known, new])
         return known[start:stop]
