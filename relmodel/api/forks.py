@@ -27,7 +27,7 @@ def parting(
     lowered, wanted = lower_command(subject, index), subject.options.instances
     yield {"searched": searched_in(lowered)}
     focus = Focus(subject, lowered)
-    problem, lens, known = _turned(focus.problem, focus.lens, start, turn)
+    problem, lens, known = _turned(focus, start, turn, lowered.legend.integers)
     presenter = Presenter(subject.model, subject.model.commands[index], lowered)
     checker = Checker(problem)
     batches = smallest_first(problem, settings_for(subject, index, context), lens, [known])
@@ -37,8 +37,9 @@ def parting(
             yield presenter.present(checker.confirmed(solution), solution)
 
 
-def _turned(problem: Problem, lens: Lens, start: Found, turn: Turn) -> tuple[Problem, Lens, Solution]:
+def _turned(focus: Focus, start: Found, turn: Turn, integers: range) -> tuple[Problem, Lens, Solution]:
     """The problem with all before the turn fixed, a lens that sees nothing after it, and the known trace."""
+    problem, lens = focus.problem, focus.lens
     relations = [bound.relation for bound in problem.bounds if bound.relation.name in lens.relations]
     static = [relation for relation in relations if not relation.mutable]
     mutable = [relation for relation in relations if relation.mutable]
@@ -57,9 +58,8 @@ def _turned(problem: Problem, lens: Lens, start: Found, turn: Turn) -> tuple[Pro
     if turn != "path":
         times = range(0 if turn == "configuration" else kept + 1)
         seen = {f"@{time} {relation.name}": (relation, time) for time in times for relation in mutable}
-        problem = observing(
-            problem, {name: later(build.relation(r), time) for name, (r, time) in seen.items()}
-        )
+        terms = {name: later(build.relation(r), time) for name, (r, time) in seen.items()}
+        problem = observing(problem, terms, integers)
         lens = lens._replace(relations=(*(relation.name for relation in static), *seen))
         values = {name: states[position(time)][relation.name] for name, (relation, time) in seen.items()}
         states = tuple({**state, **values} for state in states)

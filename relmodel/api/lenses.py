@@ -36,7 +36,7 @@ class Focus:
         if subject.options.by:
             labels = tuple(dict.fromkeys(self._labels()))
             self._added = {label: lowered.derived[label] for label in labels if label in lowered.derived}
-            self.problem = observing(self.problem, self._added)
+            self.problem = observing(self.problem, self._added, lowered.legend.integers)
             self.lens = self.lens._replace(relations=labels, classes=self._loose_classes())
 
     def completed(self, solution: Solution) -> Solution:

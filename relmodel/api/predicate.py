@@ -108,7 +108,7 @@ class _Writer:
         for entry in instance.schema.entries:
             is_field = isinstance(entry, plain.Field)
             written = (
-                [entry.name, f"({entry.owner} <: {entry.name})"]
+                [entry.name, *(f"({entry.owner} <: {here}{entry.name})" for here in ("", "this/"))]
                 if isinstance(entry, plain.Field)
                 else [entry.label]
             )

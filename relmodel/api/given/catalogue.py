@@ -96,7 +96,7 @@ class Catalogue:
     def _account_for_strangers(self, listings: Listings) -> None:
         """A near miss is refused: leaving it out would let the solver invent what the user meant to give."""
         for what, name, place, candidates in self._strangers:
-            missing = {plain(entry.name): entry.name for entry in candidates if entry not in listings}
+            missing = {plain(entry.name): entry.name for entry in candidates[::-1] if entry not in listings}
             if close := get_close_matches(plain(name), missing, n=1, cutoff=0.75):
                 raise place.error(
                     f"the {what} `{name}` is not in the model", f"did you mean `{missing[close[0]]}`?"
@@ -131,9 +131,11 @@ def _key_column(sig: Sig, table: Table, meant: Sequence[Entry | None]) -> int | 
     titles = [plain(title) for title in table.header or ()]
     own = [f"{plain(each.name)}{suffix}" for each in lineage(sig) for suffix in ("id", "")]
     spare = [title if field is None else None for title, field in zip(titles, meant, strict=True)]
-    for known, among in [("id", titles), *((name, spare) for name in (*own, "key", "name"))]:
-        if known in among:
-            return among.index(known)
+    if "id" in titles:
+        return titles.index("id")
+    for known in (*own, "key", "name"):
+        if known in spare:
+            return spare.index(known)
     if not any(meant):
         raise table.place.error(
             f"no column here is called `id`, or is a field of `{sig.label}`",

@@ -51,7 +51,7 @@ class Census:
         self._places: dict[tuple[_Value, ...], Place] = {}
         self._longest = 0
         self._closed: set[Sig] = set()
-        tables = [
+        tables: list[dict[Entry, list[tuple[_Value, ...]]]] = [
             {sig: self._enrolled(sig, listings[sig]) for sig in self._sigs if sig in listings}
             for listings in states
         ]

@@ -118,7 +118,7 @@ def _csv(path: str) -> Table:
     (header, place), *body = rows
     width = max(at for at, title in enumerate(header, 1) if title)
     for values, where in body:
-        if len(values) < width or any(values[width:]):
+        if not width <= len(values) <= len(header) or any(values[width:]):
             message = f"this row has {len(values)} cells, and the header on line {place.number} has {width}"
             raise where.error(
                 message, "the first line must be the header, and a cell with a comma needs quotes"
@@ -162,8 +162,8 @@ def _document(document: object, path: str) -> Reading:
                 warnings.append(whole.diagnostic(message)._replace(severity="warning"))
             document = instances[0]
     match document:
-        case {"states": [Mapping(), *_] as states} if "loop" in document or len(document) == 1:
-            loop = document.get("loop")
+        case {"states": [Mapping(), *_] as states, **rest} if "loop" in rest or not rest:
+            loop = rest.get("loop")
         case Mapping():
             states, loop = [document], None
         case _:
@@ -174,7 +174,7 @@ def _document(document: object, path: str) -> Reading:
         raise whole.error("`states` must be a list of objects, and `loop` null or the index of one")
     prefix = f"{path}: " if path else ""
     tables = [[_table(str(name), rows, prefix) for name, rows in state.items()] for state in states]
-    return tables, None if loop is None else int(loop), warnings
+    return tables, int(loop) if isinstance(loop, int | float) else None, warnings
 
 
 def _table(name: str, rows: object, prefix: str) -> Table:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TextIO
 
 from relmodel.api.instance import Instance
@@ -174,10 +175,8 @@ class Shell:
     def _restart(self, command: Command, **changes: Any) -> None:
         options = self._options | changes
         tour = Tour(self._loaded(), command, **options)
-        try:
+        with suppress(Undecided):  # the result says so
             tour.next()
-        except Undecided:
-            pass  # the result says so
         self.close()
         self._options, self._command, self._tour, self._time = options, command, tour, 0
         self._tell(*tour.result.diagnostics)

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from relmodel.kernel import build
-from relmodel.kernel.extent import Extents
+from relmodel.kernel.extent import Extents, common
 from relmodel.kernel.interchangeable import interchangeable
 from relmodel.kernel.nodes import Node, Op, Relation
-from relmodel.kernel.problem import Bound, Constraint, Problem
+from relmodel.kernel.problem import Bound, Column, Constraint, Problem
 
 _IN_SOME_STATE = {
     True: (Op.AFTER, Op.BEFORE, Op.EVENTUALLY, Op.UNTIL, Op.SINCE),
@@ -44,14 +44,17 @@ def whole(problem: Problem, counted: Collection[str], named: Collection[str] = (
     return Lens(relations, tuple(members for members in classes if len(members) > 1), frozenset(counted))
 
 
-def observing(problem: Problem, terms: Mapping[str, Node]) -> Problem:
-    """Add a hidden relation for each named term. One whose name starts with `@` is read in state 0 only."""
+def observing(problem: Problem, terms: Mapping[str, Node], integers: range) -> Problem:
+    """Add a hidden relation for each named term. One whose name starts with `@` is read in state 0 only.
+
+    `integers` is the range of `Int`, which holds every number in those terms.
+    """
     extents, span = Extents(problem), problem.constraints[-1].span
     bounds, constraints = list(problem.bounds), list(problem.constraints)
     for name, term in terms.items():
         relation = Relation(name, term.arity, bool(term.timing) and not name.startswith("@"))
-        box, determined = extents.columns(term), _determined(term, extents)
-        bounds.append(Bound(relation, (), (box,), determined, "hidden", name))
+        box = tuple(common(column, Column(problem.atoms, integers)) for column in extents.columns(term))
+        bounds.append(Bound(relation, (), (box,), _determined(term, extents), "hidden", name))
         equal = build.make(Op.EQUAL, build.relation(relation), term)
         formula = build.make(Op.ALWAYS, equal) if relation.mutable else equal
         constraints.append(Constraint(formula, span, "declaration", name))

@@ -48,7 +48,7 @@ class Sieve:
 
 
 class _Folding:
-    """Rewrites lassos as the shortest ones that unroll alike. `lassos` has a slot for each loop and length."""
+    """Rewrites lassos as the shortest ones that unroll alike. `lassos` has a slot for each such shape."""
 
     def __init__(self, slots: Sequence[Slot]) -> None:
         self._states = np.array([slot.state for slot in slots], np.int64)
@@ -56,7 +56,9 @@ class _Folding:
         self._loops, self._length = np.flatnonzero(is_loop), int(self._states.max()) + 1
         self._timed = np.flatnonzero((self._states != STATIC) & ~is_loop)
         timeless: dict[Slot, int] = {}
-        places = [timeless.setdefault(slots[at]._replace(state=0), len(timeless)) for at in self._timed]
+        places = [
+            timeless.setdefault(slots[at]._replace(state=0), len(timeless)) for at in self._timed.tolist()
+        ]
         self._places, self._size = np.array(places, np.int64), len(timeless)
         ends = range(1, self._length + 1)
         self.lassos = [Slot(LOOP, loop, (), length) for length in ends for loop in range(length)]
