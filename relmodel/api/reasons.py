@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from relmodel.api.subject import Found, Subject
-from relmodel.engine.budget import Budget
+from relmodel.engine.budget import CONFLICTS, Budget
 from relmodel.explain.hollow import Soundings
 from relmodel.explain.parts import Inquiry
 from relmodel.instance.explanation import Explanation
@@ -12,6 +12,7 @@ from relmodel.kernel.problem import Solution
 from relmodel.lower import Lowered
 from relmodel.source import Diagnostic, ModelError
 
+_CONFLICTS_IF_EXPECTED = 500  # for a run with the verdict that it asks for
 _NO_INSTANCE = "These cannot all hold in this scope:"
 _FOLLOWS = "The claim holds because these cannot all hold in this scope:"
 _CANNOT_GO_ON = "No trace both breaks the claim and goes on for ever, because these cannot all hold:"
@@ -24,7 +25,8 @@ def reasons(subject: Subject, index: int, lowered: Lowered, found: Found | None)
         yield {"explanation": Explanation()}  # data may well leave a signature empty, or a premise false
         return
     inquiry = Inquiry(subject.model, command._replace(scope=lowered.scope), options.ints)
-    budget = Budget(options.explain)
+    expected = command.kind == "run" and (command.expect != 0) == (found is not None)
+    budget = Budget(None if options.explain else _CONFLICTS_IF_EXPECTED if expected else CONFLICTS)
     soundings = Soundings(inquiry, lowered, budget, subject.shared)
     warnings: list[Diagnostic] = []
     try:
@@ -33,7 +35,7 @@ def reasons(subject: Subject, index: int, lowered: Lowered, found: Found | None)
             soundings.learn(found.instance.states)
             warnings += soundings.empty_signatures() if command.kind == "run" else ()
         elif command.kind == "run":
-            thorough = (options.explain or command.expect != 0) and not subject.data
+            thorough = (options.explain or not expected) and not subject.data
             yield {"explanation": _conflict(_NO_INSTANCE, inquiry, lowered, budget, thorough)}
         elif (hollow := soundings.hollowness()).summary:
             yield {"explanation": hollow, "vacuous": True}

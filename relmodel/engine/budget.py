@@ -6,26 +6,31 @@ from relmodel.engine.search import Search
 from relmodel.kernel.passes.smaller import tuple_count
 from relmodel.kernel.problem import Problem
 
-_CONFLICTS = 12_000
-_CONFLICTS_PER_CALL = 2_000
-_CLAUSES_PER_CONFLICT = 500  # a call visits every clause, which is charged as if it were conflicts
-_MOST_TUPLES = 20_000
+CONFLICTS = 6_000
+_CONFLICTS_PER_CALL = 1_500
+# Work other than search is charged as the conflicts that would take about as long.
+_CLAUSES_PER_CONFLICT = 500  # visited in a call
+_TUPLES_PER_CONFLICT = 8  # translated
+_CONFLICTS_PER_TRANSLATION = 60
 
 
 class Budget:
-    """Conflicts for all the calls about one command. If `lifted`, there is no limit."""
+    """So many conflicts for all the calls about one command, or with None no limit."""
 
-    def __init__(self, lifted: bool = False) -> None:
-        self.lifted = lifted
-        self._left = _CONFLICTS
+    def __init__(self, conflicts: int | None = CONFLICTS) -> None:
+        self.lifted = conflicts is None
+        self._left = conflicts or 0
 
     @property
     def spent(self) -> bool:
         return not self.lifted and self._left <= 0
 
-    def affords(self, problem: Problem) -> bool:
-        """Whether to translate a problem that is larger than the user asked for."""
-        return self.lifted or (not self.spent and tuple_count(problem) <= _MOST_TUPLES)
+    def pay_for(self, problem: Problem) -> bool:
+        """Charge for translating a problem at another scope than the user's, if that can be afforded."""
+        price = _CONFLICTS_PER_TRANSLATION + tuple_count(problem) // _TUPLES_PER_CONFLICT
+        if affordable := self.lifted or price < self._left:
+            self._left -= price
+        return affordable
 
     def solve(self, search: Search, assumptions: Sequence[int]) -> bool | None:
         if self.lifted:

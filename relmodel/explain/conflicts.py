@@ -11,7 +11,7 @@ from relmodel.engine.budget import Budget
 from relmodel.engine.conflict import minimal_conflict, selector
 from relmodel.engine.survey import satisfiable
 from relmodel.explain.parts import Inquiry, in_parts, keeps_multiplicity
-from relmodel.explain.scopes import scope_text, suspects
+from relmodel.explain.scopes import scope_text, size_cause, suspects
 from relmodel.instance.explanation import Cause, Explanation
 from relmodel.kernel.nodes import FALSE, TRUE, Node, Op
 from relmodel.kernel.passes.normalise import normalise
@@ -43,6 +43,8 @@ def find_conflict(
         causes += trial.declarations()
         blamed, scope = trial.scope()
         causes += [] if any(cause.kind == "scope" for cause in causes) else blamed
+    if not causes and lowered.legend.searched:  # nothing but the bounds can be to blame
+        causes = [size_cause(lowered)]
     sources = inquiry.model.sources
 
     def place(cause: Cause) -> tuple[int, int]:
@@ -139,7 +141,7 @@ class _Trial:
         except ModelError:
             return False
         problem = inquiry.problem(lowered) if whole else in_parts(inquiry, lowered, self._guard).problem
-        return self._budget.affords(problem) and satisfiable(problem, self._budget) is True
+        return self._budget.pay_for(problem) and satisfiable(problem, self._budget) is True
 
 
 def _at(inquiry: Inquiry, scope: Scope) -> Inquiry:

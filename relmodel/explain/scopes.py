@@ -6,7 +6,7 @@ from typing import NamedTuple
 from relmodel.instance.explanation import Cause
 from relmodel.lower import Lowered
 from relmodel.lower.scopes import DEFAULT_SIZE, MAX_WIDTH
-from relmodel.model import INT, SEQ_INT, Model, Scope, Sig, SigScope, Steps
+from relmodel.model import INT, SEQ_INT, UNIV, Model, Scope, Sig, SigScope, Steps
 
 _GROWTH = (1, 2, 3, 5)
 _LARGEST_SIZE = 64  # that a number in the conflict can suggest
@@ -45,20 +45,22 @@ def with_size(scope: Scope, sig: Sig, size: int, exact: bool = False) -> Scope:
     return scope._replace(overall=overall, sigs=tuple(item if other.sig is sig else other for other in items))
 
 
+def size_cause(lowered: Lowered) -> Cause:
+    return Cause("scope", f"the scope allows {lowered.legend.searched}", lowered.scope.span)
+
+
 def suspects(model: Model, lowered: Lowered, numbers: Sequence[int]) -> Iterator[Suspect]:
     """`numbers` are those in the conflict, which may well be the sizes that it asks for."""
     scope, legend, steps = lowered.scope, lowered.legend, lowered.problem.steps
     written = {item.sig: item for item in scope.sigs}
-
-    def cause(label: str, sig: Sig | None = None) -> Cause:
-        return Cause("scope", label, written[sig].span if sig in written else scope.span)
 
     loosest = scope
     if legend.integers_matter and legend.width < MAX_WIDTH:
         wanted = max((abs(number).bit_length() + 1 for number in numbers), default=0)
         widths = sorted({min(MAX_WIDTH, max(legend.width + more, wanted)) for more in (1, 2, 4)})
         label = f"the scope allows Int from {legend.integers.start} to {legend.integers.stop - 1}"
-        yield Suspect(cause(label, INT), [with_size(scope, INT, width) for width in widths])
+        cause = Cause("scope", label, written[INT].span if INT in written else scope.span)
+        yield Suspect(cause, [with_size(scope, INT, width) for width in widths])
         loosest = with_size(loosest, INT, widths[0])
     if steps and steps.most:
         lengths = sorted({steps.most + 1, steps.most + 2, steps.most + 4, 2 * steps.most + 4})
@@ -75,8 +77,11 @@ def suspects(model: Model, lowered: Lowered, numbers: Sequence[int]) -> Iterator
     singly = [with_size(scope, item.sig, item.size + 1, item.exact) for item in sized[:_MOST_SINGLED_OUT]]
     ordered = {sig: span for sig, span in model.exact if sig.parent and not (sig.enum or sig.builtin)}
     exact = any(item.exact for item in sized)
-    sizes = cause(f"the scope allows {legend.searched}")
-    yield Suspect(sizes, [*singly, *(_grown(scope, more) for more in growth)], not (exact or ordered))
+    shared_out = any(item.sig.parent is not UNIV for item in sized)  # so a sibling's share may not grow
+    sizes = size_cause(lowered)
+    yield Suspect(
+        sizes, [*singly, *(_grown(scope, more) for more in growth)], not (exact or ordered or shared_out)
+    )
     if exact:
         items = tuple(item._replace(exact=False) if item in sized else item for item in scope.sigs)
         yield Suspect(sizes, [_grown(scope._replace(sigs=items), more) for more in (0, 2)])

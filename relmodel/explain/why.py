@@ -7,7 +7,7 @@ from relmodel.explain.values import Place, Values
 from relmodel.instance.explanation import Reason, quoted
 from relmodel.kernel.nodes import NUMBER, Op
 from relmodel.kernel.problem import TooLarge
-from relmodel.model import Expr
+from relmodel.model import Expr, Var
 from relmodel.source import Source
 
 _MOST_REASONS = 6
@@ -39,7 +39,8 @@ class _Account:
         self._values, self._sources, self._whole = values, sources, whole
         self._state: int | None = None
         self._chosen: list[str] = []
-        self._given: list[str] = []
+        self._given: list[tuple[str, int | None]] = []  # each with its state
+        self._example = False
 
     def of(self, formula: Expr, truth: bool, place: Place) -> Iterator[Reason]:
         """Why the formula has the value that it has."""
@@ -57,10 +58,10 @@ class _Account:
             case "implies" | "if" | "iff":
                 first = values.holds(args[0], place)
                 if op == "iff" and not first:
-                    self._suppose(args[1], not truth)
+                    self._suppose(args[1], not truth, place)
                     yield from self.of(args[0], False, place)
                 else:
-                    self._suppose(args[0], first)
+                    self._suppose(args[0], first, place)
                     yield from self.of(args[1 if first else 2], truth, place)
             case "let":
                 body, inner = values.inside(formula, place)
@@ -70,10 +71,12 @@ class _Account:
                 body, inner = values.inside(formula, place)
                 for name, argument in zip(formula.value.parameters, args, strict=True):
                     if argument.span.text != name.name:
-                        self._choose(name.name, Expr("var", (), name.span, name.type, name), inner)
+                        self._choose(name, inner)
                 yield from self.of(body, truth, inner)
             case "quantifier" if (formula.value, truth) in (("all", False), ("no", False), ("some", True)):
                 yield from self._case(formula, truth, place)
+            case "quantifier" if formula.value in ("all", "no", "some"):
+                yield from self._every_case(formula, truth, place)
             case _:
                 yield from self._in_time(formula, truth, place)
 
@@ -91,9 +94,21 @@ class _Account:
         if (inner := self._values.case(formula, wanted, place)) is None:
             yield from self._sentence(formula, truth, place, "")
             return
-        for name in (name for decl in formula.decls for name in decl.variables):
-            self._choose(name.name, Expr("var", (), name.span, name.type, name), inner)
-        yield from self.of(formula.args[0], wanted, inner)
+        yield from self._body(formula, wanted, inner)
+
+    def _every_case(self, formula: Expr, truth: bool, place: Place) -> Iterator[Reason]:
+        """No one case settles it, but one can serve as an example."""
+        wanted = formula.value == "all"
+        inner = self._values.case(formula, wanted, place)
+        yield from self._sentence(formula, truth, place, self._because(formula, place))
+        if inner and not wanted and self._quotable(formula):
+            self._example = True
+            yield from islice(self._body(formula, wanted, inner), None if self._whole else 2)
+
+    def _body(self, quantifier: Expr, truth: bool, place: Place) -> Iterator[Reason]:
+        for name in (name for decl in quantifier.decls for name in decl.variables):
+            self._choose(name, place)
+        yield from self.of(quantifier.args[0], truth, place)
 
     def _in_time(self, formula: Expr, truth: bool, place: Place) -> Iterator[Reason]:
         op, args, values = formula.op, formula.args, self._values
@@ -113,12 +128,13 @@ class _Account:
                 deciding = next(each for each in places if values.holds(args[-1], each) == truth)
                 yield from self.of(args[-1], truth, deciding)
             case "until", False if not all(values.holds(args[0], each) for each in future):
-                self._given.append(f"{quoted(args[1].span)} has not held yet")
+                self._given.append((f"{quoted(args[1].span)} has not held yet", None))
                 yield from self.of(args[0], False, next(e for e in future if not values.holds(args[0], e)))
             case "eventually" | "until", False if timing:
                 start = values.instance.position(place.time) if place.time < length else None
                 since = " from then on" if start is None else f" from state {start} on" if start else ""
                 yield from self._say(args[-1], f"{quoted(args[-1].span)} never holds{since}", None)
+                self._example = True
                 settled = max(place.time, values.instance.loop or 0)
                 yield from self.of(args[-1], False, place._replace(time=settled))
             case _:
@@ -128,6 +144,8 @@ class _Account:
         test = formula.args[0] if formula.op == "not" else formula
         if test.op in ("in", "=") and (odd := self._odd_tuple(test, place)):
             return odd
+        if test.op == "and":
+            return ""
         if test.op == "before":
             return "no state comes before the first"
         if test.op == "quantifier" and test.value in ("one", "lone"):
@@ -170,32 +188,44 @@ class _Account:
         text, value = quoted(expr.span)[:-1], self._values.spelled(rows, braces=not numeric)
         return "" if value == f"{{{text[1:]}}}" else f"{text} = {value}`"
 
-    def _choose(self, name: str, expr: Expr, place: Place) -> None:
-        rows = self._values.rows(self._values.term(expr, place), place)
-        if rows is not None and self._quotable(expr) and not self._values.is_shown(name, rows):
-            self._chosen.append(f"{name} = {self._values.spelled(rows, braces=False)}")
+    def _choose(self, var: Var, place: Place) -> None:
+        rows = self._values.rows(place.terms[var], place)
+        if (
+            rows is not None
+            and var.span.source in self._sources
+            and not self._values.is_shown(var.name, rows)
+        ):
+            self._chosen.append(f"{var.name} = {self._values.spelled(rows, braces=False)}")
 
-    def _suppose(self, formula: Expr, truth: bool) -> None:
+    def _suppose(self, formula: Expr, truth: bool, place: Place) -> None:
         if self._quotable(formula):
-            self._given.append(f"{quoted(formula.span)} {'holds' if truth else 'does not hold'}")
+            clause = f"{quoted(formula.span)} {'holds' if truth else 'does not hold'}"
+            self._given.append((clause, self._state_of(formula, place)))
+
+    def _state_of(self, formula: Expr, place: Place) -> int | None:
+        """None if the formula is the same in every state."""
+        instance = self._values.instance
+        if not (instance.is_trace and self._values.term(formula, place).timing):
+            return None
+        return instance.position(min(place.time, len(instance.states) - 1) if instance.stuck else place.time)
 
     def _sentence(self, formula: Expr, truth: bool, place: Place, because: str) -> Iterator[Reason]:
-        contrast = self._given and self._given[-1].endswith("` holds")
+        state = self._state_of(formula, place)
+        contrast = any(text.endswith("` holds") and when in (None, state) for text, when in self._given[-1:])
         verb = "holds" if truth else "does not" if contrast else "does not hold"
-        timed = self._values.instance.is_trace and self._values.term(formula, place).timing
-        instance = self._values.instance
-        time = min(place.time, len(instance.states) - 1) if instance.stuck else place.time
         clause = f"{quoted(formula.span)} {verb}{because and ', because '}{because}"
-        yield from self._say(formula, clause, instance.position(time) if timed else None)
+        yield from self._say(formula, clause, state)
 
     def _say(self, formula: Expr, clause: str, state: int | None) -> Iterator[Reason]:
         if not self._quotable(formula):
             return
-        opening = [f"in state {state}"] if state not in (None, self._state) else []
-        opening += [f"with {', '.join(self._chosen)}"] if self._chosen else []
-        text = ", ".join([*opening, " and ".join([*self._given, clause])])
-        self._state = self._state if state is None else state
-        self._chosen, self._given = [], []
+        opening = ["for example"] * self._example + [f"with {', '.join(self._chosen)}"] * bool(self._chosen)
+        clauses = []
+        for text, when in [*self._given, (clause, state)]:
+            clauses.append(text if when in (None, self._state) else f"in state {when}, {text}")
+            self._state = self._state if when is None else when
+        text = ", ".join([*opening, " and ".join(clauses)])
+        self._chosen, self._given, self._example = [], [], False
         yield Reason(f"{text[0].upper()}{text[1:]}.", formula.span, state)
 
     def _quotable(self, *exprs: Expr) -> bool:

@@ -1,8 +1,11 @@
 """The reasons for a verdict, as plain data. In their texts, the model's own words stand between backticks."""
 
+import re
 from typing import Literal, NamedTuple
 
 from relmodel.source import Span
+
+_STRING_OR_COMMENT = r'((?<![\w"])"(?:\\.|[^"\\\n])*")|(?://|--).*|/\*[\s\S]*?\*/'
 
 
 class Reason(NamedTuple):
@@ -48,6 +51,7 @@ class Stage(NamedTuple):
 
 
 def quoted(span: Span, longest: int = 72) -> str:
-    """The model's text on one line, between backticks."""
-    text = " ".join(span.text.split())
+    """The model's text on one line, without comments, between backticks."""
+    bare = re.sub(_STRING_OR_COMMENT, lambda found: found[1] or " ", span.text)
+    text = " ".join(bare.split())
     return f"`{text if len(text) <= longest else text[: longest - 4].rstrip() + ' ...'}`"

@@ -45,7 +45,7 @@ def lower(
     scope: Scope | None = None,
     data: "Data | None" = None,
 ) -> Lowered:
-    """`scope` replaces the command's own scopes, and `data` replaces both. Raises ModelError for a refusal."""
+    """`scope` replaces the command's scopes, and `data` fills them. Raises ModelError for a refusal."""
     plan = _Plan(model, command, overridden(command.scope, scope), data, ints == "wrap")
     arithmetic = widths.first_arithmetic(plan.sizes, plan.reached, ints == "wrap", plan.atom_count)
     try:

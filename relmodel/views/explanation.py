@@ -1,5 +1,6 @@
 """The reasons for a verdict, in words and as JSON, for every view that shows them."""
 
+from os.path import basename
 from typing import Any
 
 from relmodel.instance import Instance, Result
@@ -23,6 +24,8 @@ def explanation_lines(result: Result[Instance]) -> list[str]:
     """Why there is no instance, or why the check is hollow."""
     summary, conflict, minimal, scope, settled = result.explanation
     if result.verdict != "UNSAT":
+        return []
+    if not settled and result.kind == "run" and result.ok:
         return []
     if not settled and not result.vacuous:
         what = "whether this check is hollow" if result.kind == "check" else "which constraints conflict"
@@ -53,7 +56,9 @@ def pipeline_lines(result: Result[Instance]) -> list[str]:
 def cause_lines(causes: tuple[Cause, ...], file: str) -> list[str]:
     """One indented line for each. A cause outside `file` has its file's name."""
     places = [
-        f"line {cause.line}" if cause.span.source.name == file else f"{cause.span.source.name}:{cause.line}"
+        f"line {cause.line}"
+        if cause.span.source.name == file
+        else f"{basename(cause.span.source.name)}:{cause.line}"
         for cause in causes
     ]
     room = max(map(len, places), default=0)

@@ -219,7 +219,7 @@ class Desk:
         if isinstance(answer, Result) and (instance := self._tour.current if self._tour else answer.stuck):
             try:
                 html = await self._paint(instance, mark_words(answer), note)
-            except Stopped:
+            except (Stopped, ValueError):  # it crashed, took too long or gave up
                 html = await self._paint(instance, mark_words(answer), "Graphviz could not lay this out.")
         if instance is not self._shown:
             self._shown = instance

@@ -27,7 +27,7 @@ class View(NamedTuple):
 
 WHOLE = View()
 _CLOCK_NAMES = ("time", "state", "tick", "step")
-_MOST_TICKS = 30
+_MOST_TICKS = 64
 
 
 class Frame(NamedTuple):

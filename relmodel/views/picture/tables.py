@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from relmodel.instance import Field, Row
 from relmodel.views.picture.frames import Film, Frame
-from relmodel.views.picture.scene import Change, compare
+from relmodel.views.picture.scene import Change, compare, inline_signatures
 
 Cell = list[tuple[str, Change]]
 
@@ -30,6 +30,7 @@ class _Tabulator:
     def tables(self) -> Iterator[Table]:
         schema = self._film.schema
         names = self._film.instance.schema.short_names()
+        inline = inline_signatures(self._film.instance.schema)
         binary: dict[tuple[str, ...], list[Field]] = defaultdict(list)
         for field in schema.fields:
             if len(field.columns) == 2:
@@ -38,7 +39,7 @@ class _Tabulator:
             sig.label
             for sig in schema.signatures
             if (sig.label,) not in binary
-            and not sig.enum
+            and sig.label not in inline
             and (sig.var or sig.subset_of or sig.multiplicity != "one")
         ] + [field.label for field in schema.fields if len(field.columns) == 1]
         rows = [[_plain(names[label]), self._cells(label).get((), [])] for label in sets]

@@ -70,7 +70,7 @@ PRICES = join(A, PRICE)
         (make(Op.ALL, X, INT, implication(make(Op.IN, X, PRICES), above(-6))), True),
         (make(Op.EXISTS, X, INT, make(Op.AND, above(2**50), negation(above(2**50 + 1)))), True),
     ],
-    ids=repr,
+    ids=lambda case: repr(sorted(case) if isinstance(case, set) else case),
 )
 def test_wide_sets_are_never_listed(node, expected):
     assert value(node) == expected
