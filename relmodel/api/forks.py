@@ -12,6 +12,7 @@ from relmodel.api.subject import Found, Subject, Turn
 from relmodel.engine.listing.checker import Checker
 from relmodel.engine.listing.lens import Lens, observing
 from relmodel.engine.listing.smallest import smallest_first
+from relmodel.engine.listing.tidy import Tidier
 from relmodel.kernel import build
 from relmodel.kernel.build import later
 from relmodel.kernel.nodes import Op
@@ -29,11 +30,11 @@ def parting(
     focus = Focus(subject, lowered)
     problem, lens, known = _turned(focus, start, turn, lowered.legend.integers)
     presenter = Presenter(subject.model, subject.model.commands[index], lowered)
-    checker = Checker(problem)
-    batches = smallest_first(problem, settings_for(subject, index, context), lens, [known])
+    checker, settings = Checker(problem), settings_for(subject, index, context)
+    batches = smallest_first(problem, settings, lens, [known])
     solutions = chain.from_iterable(batch.solutions() for batch in batches)
-    with limits():
-        for solution in islice(solutions, None if wanted == "all" else wanted):
+    with limits(), Tidier(problem, settings, lens) as tidier:
+        for solution in map(tidier.tidied, islice(solutions, None if wanted == "all" else wanted)):
             yield presenter.present(checker.confirmed(solution), solution)
 
 

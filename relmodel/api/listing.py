@@ -9,6 +9,7 @@ from relmodel.api.subject import Subject
 from relmodel.circuit.arrays import Overflow
 from relmodel.engine.listing.checker import Checker
 from relmodel.engine.listing.smallest import size_of, smallest_first
+from relmodel.engine.listing.tidy import Tidier
 from relmodel.engine.outcome import Outcome, Settings
 from relmodel.engine.solve import solve
 from relmodel.kernel.problem import TooLarge
@@ -32,18 +33,19 @@ def listed(subject: Subject, lowered: Lowered, settings: Settings) -> Iterator[O
     waiting = not (subject.eager or options.diverse)
     if not waiting:
         yield first
-    with limits():
+    with limits(), Tidier(problem, settings, lens) as tidier:
         if options.diverse:
             from relmodel.engine.listing.diverse import diverse
 
-            yield from map(checker.confirmed, diverse(problem, settings, lens, known, int(options.instances)))
+            picked = diverse(problem, settings, lens, known, int(options.instances))
+            yield from map(checker.confirmed, map(tidier.tidied, picked))
         else:
             its_size = size_of(known, lens)
             for batch in smallest_first(problem, settings, lens, [known]):
                 if waiting and batch.size >= its_size:
                     waiting = False
                     yield first
-                yield from map(checker.confirmed, batch.solutions())
+                yield from map(checker.confirmed, map(tidier.tidied, batch.solutions()))
     if waiting:
         yield first
     yield Outcome("UNSAT", problem)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from relmodel.model import Claim, Expr, Function, Model
+from relmodel.model import INT, Claim, Expr, Function, Model
 from relmodel.source import ModelError, Source, Span
 from relmodel.typecheck import check_expression
 
@@ -29,7 +29,6 @@ def _formula(model: Model, source: Source, within: Function | None) -> Expr:
     formula = check_expression(model, source, {var.name: var for var in within.parameters} if within else {})
     if formula.arity:
         whole = Span(source, 0, len(source.text))
-        raise ModelError.at(
-            whole, "this is a value, and only a formula can be required", f"try `some {whole.text}`"
-        )
+        example = f"{whole.text} > 0" if formula.type == ((INT,),) else f"some {whole.text}"
+        raise ModelError.at(whole, "this is a value, and only a formula can be required", f"try `{example}`")
     return formula

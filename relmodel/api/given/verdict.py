@@ -1,10 +1,11 @@
 """Answers a command for given data. The evaluator settles what the data decides, and the solver the rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from relmodel.api.answer import outcomes_of
+from relmodel.api.given.completion import completed
 from relmodel.api.given.offences import Blame
 from relmodel.api.subject import Subject
 from relmodel.engine.outcome import Outcome, Settings
@@ -120,22 +121,24 @@ def judged(
     yield {"given": given._replace(breaches=claim)}
     rest = trial.remainder()
     is_large = sum(map(len, given.rows.values())) > _FEW_ROWS
+    is_single = subject.options.instances == 1 and not subject.options.by
+    complete = completed if is_large and not problem.steps else solve
     if met is not False:
-        if (
-            is_large
-            and subject.options.instances == 1
-            and not problem.parameters
-            and trial.satisfies(problem.constraints)
-        ):
+        if is_large and is_single and not problem.parameters and trial.satisfies(problem.constraints):
             yield _as_it_stands(trial, rest, goal)
             return
-        for number, outcome in enumerate(outcomes_of(subject, lowered._replace(problem=rest), settings)):
+        outcomes = (
+            [complete(rest, settings)]
+            if is_single
+            else outcomes_of(subject, lowered._replace(problem=rest), settings)
+        )
+        for number, outcome in enumerate(outcomes):
             if number == 0 and outcome.verdict == "UNSAT" and not outcome.stuck:
                 break
             yield outcome
         else:
             return
-    if not trial.satisfies(rules) and (obstacle := _obstacle(rest, trial, data, settings)):
+    if not trial.satisfies(rules) and (obstacle := _obstacle(rest, trial, data, complete, settings)):
         yield refuted(obstacle)
     elif is_check:
         yield refuted()
@@ -159,12 +162,18 @@ def _as_it_stands(trial: Trial, rest: Problem, goal: Constraint) -> Outcome:
     return confirmed(rest._replace(bounds=(*rest.bounds, *bounds)), solution)
 
 
-def _obstacle(problem: Problem, trial: Trial, data: Data, settings: Settings) -> Breach | None:
+def _obstacle(
+    problem: Problem,
+    trial: Trial,
+    data: Data,
+    complete: Callable[[Problem, Settings], Outcome],
+    settings: Settings,
+) -> Breach | None:
     """The first constraint that no completion satisfies along with those before it, if there is one."""
     rules, settings = problem.constraints[:-1], settings._replace(proof=None, inhabit=False)
 
     def attempt(count: int) -> Outcome:
-        return solve(problem._replace(constraints=rules[:count]), settings)
+        return complete(problem._replace(constraints=rules[:count]), settings)
 
     if (everything := attempt(len(rules))).verdict == "UNKNOWN":
         raise TooLarge(f"it is not known whether the data can be completed: {everything.reason}")

@@ -85,7 +85,7 @@ class Round:
         return [row.tobytes() for row in bits[self._sift(bits[:, :shown])]]
 
     def _break_symmetry(self) -> None:
-        """Keep a solution only if no swap of two atoms makes its bits a smaller word. Some repeats remain."""
+        """Keep a solution only if no swap of two atoms makes its bits a larger word. Some repeats remain."""
         layout = self.layout
         places = {layout.slots[place]: place for place in self.free.tolist()}
         holding: dict[Atom, set[int]] = defaultdict(set)
@@ -108,7 +108,7 @@ class Round:
             longest = max(longest, length)
         word, image_word = (words.Words(side[:, longest::-1], 0, (1 << longest) - 1) for side in compared)
         circuit = self.search.translation.circuit
-        circuit.require(words.less(circuit, image_word, word) ^ TRUE)
+        circuit.require(words.less(circuit, word, image_word) ^ TRUE)
 
     def _swaps(self) -> Iterator[tuple[str, str]]:
         renamed_with = {atom: index for index, members in enumerate(self.lens.classes) for atom in members}
