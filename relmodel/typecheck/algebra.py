@@ -44,7 +44,7 @@ def normal(products: Iterable[Product]) -> Type:
     while len(found) > MOST_PRODUCTS and (wider := _widen(found)) != found:
         found = wider
     sigs = {sig for p in found for sig in p}
-    if NONE not in sigs and not any(ancestor in sigs for sig in sigs for ancestor in _ancestors(sig)):
+    if NONE not in sigs and not any(ancestor in sigs for sig in sigs for ancestor in ancestors(sig)):
         return found
     return tuple(p for p in found if not any(q is not p and _covers(q, p) for q in found))
 
@@ -55,18 +55,18 @@ def _covers(wide: Product, narrow: Product) -> bool:
 
 def _widen(products: Type) -> Type:
     """Replace the deepest signatures by their parents."""
-    depths = {sig: len(_ancestors(sig)) for sig in dict.fromkeys(sig for p in products for sig in p)}
+    depths = {sig: len(ancestors(sig)) for sig in dict.fromkeys(sig for p in products for sig in p)}
     deepest = max(depths.values())
     wider = {sig: sig.parent or sig if depth == deepest else sig for sig, depth in depths.items()}
     return tuple(dict.fromkeys(tuple([wider[sig] for sig in p]) for p in products))
 
 
-def _ancestors(sig: Sig) -> list[Sig]:
-    ancestors = []
+def ancestors(sig: Sig) -> list[Sig]:
+    above = []
     while sig.parent is not None:
         sig = sig.parent
-        ancestors.append(sig)
-    return ancestors
+        above.append(sig)
+    return above
 
 
 def inhabited(type: Type) -> bool:

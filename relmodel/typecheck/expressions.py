@@ -128,10 +128,12 @@ class Checker:
             raise mistakes.wrong_arity("if", branches, node.span)
         return Draft("if", [condition, *branches], node.span, type)
 
-    def _name(self, name: str, whole: bool, span: Span, context: Context) -> Draft:
+    def _name(self, name: str, whole: bool, span: Span, context: Context, left: Type = ()) -> Draft:
         """Primes belong to the name if it was declared with them, and are the operator otherwise."""
         stem = name
-        while (draft := self._declared(stem, whole, _without_primes(span, name, stem), context)) is None:
+        while (
+            draft := self._declared(stem, whole, _without_primes(span, name, stem), context, left)
+        ) is None:
             if not stem.endswith("'"):
                 from relmodel.typecheck import unknown_names  # only a refused model pays for the import
 
@@ -143,7 +145,7 @@ class Checker:
             draft = drafts.operator("'", [draft], span)
         return draft
 
-    def _declared(self, name: str, whole: bool, span: Span, context: Context) -> Draft | None:
+    def _declared(self, name: str, whole: bool, span: Span, context: Context, left: Type) -> Draft | None:
         local = None if whole else context.locals.get(name)
         if isinstance(local, Var):
             self.used.add(local)
@@ -151,7 +153,7 @@ class Checker:
         if local is not None:
             self.macros.copied += local.size
             return local.draft
-        readings = names.readings(name, whole, span, context, self.declare)
+        readings = names.readings(name, whole, span, context, self.declare, left)
         if not readings:
             return None
         return self.macros.expand(self, drafts.choice(readings, span), (), span, context)
@@ -165,7 +167,11 @@ class Checker:
         if _is_built_in(head):
             return done(formulas.built_in(self, head.op, args, node.span, context))
         arguments = [self._argument(arg, context) for arg in args] if node.op == "." else []
-        draft = self.draft(head, context)
+        if arguments and head.op == "name":
+            self.macros.checked += 1
+            draft = self._name(head.value, False, head.span, context, arguments[0].draft.type)
+        else:
+            draft = self.draft(head, context)
         for argument in arguments or [self._argument(arg, context) for arg in args]:
             if draft.op == "macro":
                 draft = self.macros.expand(self, draft, (argument,), node.span, context)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from relmodel.model import Expr, Field, Function, Sig, Var
+from relmodel.model import Expr, Field, Function, Sig, Type, Var
 from relmodel.source import ModelError, Span
 from relmodel.typecheck import algebra, drafts, hierarchy, wording
 from relmodel.typecheck.context import Context
@@ -20,10 +20,14 @@ def signature(sig: Sig, span: Span) -> Expr:
 
 
 def readings(
-    name: str, whole: bool, span: Span, context: Context, declare: Callable[[Routine], Function]
+    name: str, whole: bool, span: Span, context: Context, declare: Callable[[Routine], Function], left: Type
 ) -> list[Draft]:
-    """The readings of a name that is not a local. After `@`, a field is the `whole` relation."""
-    members = context.module.lookup(name)
+    """The readings of a name that is not a local. After `@`, a field is the `whole` relation.
+
+    `left` is the type of what the name is joined to, if that is known.
+    """
+    module = context.module
+    members = module.lookup_after(name, left) if left and not context.sig else module.lookup(name)
     if macros := [member for member in members if isinstance(member, Macro)]:
         if len(macros) > 1:
             spellings = wording.listing((f"`{context.module.qualified(name, m)}`" for m in macros), "or")

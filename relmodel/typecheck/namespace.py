@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from relmodel.model import INT, NONE, SEQ_INT, STRING, UNIV, Claim, Field, Function, Sig
+from relmodel.model import INT, NONE, SEQ_INT, STRING, UNIV, Claim, Field, Function, Sig, Type
 from relmodel.source import ModelError
 from relmodel.syntax import tree
 from relmodel.typecheck import wording
+from relmodel.typecheck.namesakes import Namesakes
 from relmodel.typecheck.report import already_reported
 
 CONSTANTS = {sig.name: sig for sig in (UNIV, NONE, INT, SEQ_INT, STRING)}
+_FEW_MEANINGS = 16  # of one name; up to this many, an error can list them all
 
 
 class Routine:
@@ -54,6 +56,7 @@ class Namespace:
         self.opened: list[tuple[Namespace, bool]] = []  # each with whether the `open` is private
         self.aliases: dict[str, tuple[Namespace, bool]] = {}
         self.sigs: list[tuple[Sig, tree.Sig]] = []
+        self._indexes: dict[tuple[str, int], tuple[Namesakes, list[Member]]] = {}
 
     def declare(self, name: str, member: Member) -> None:
         self.members.setdefault(name, []).append(member)
@@ -93,6 +96,19 @@ class Namespace:
             return []
         found = self._declared(name, [owner]) or self._declared(name, owner.reachable())
         return [member for member in found if not isinstance(member, Field)] or found
+
+    def lookup_after(self, name: str, left: Type) -> list[Member]:
+        """`lookup` for the `name` of `left.name`, less the fields that cannot affect the choice."""
+        # Fields are still being declared while the first of them are used.
+        key = name, sum(len(module.members.get(name, ())) for module in self.visible)
+        if key[1] <= _FEW_MEANINGS:
+            return self.lookup(name)
+        if key not in self._indexes:
+            members = self.lookup(name)
+            fields = Namesakes(member for member in members if isinstance(member, Field))
+            self._indexes[key] = fields, [member for member in members if not isinstance(member, Field)]
+        fields, others = self._indexes[key]
+        return [*fields.after(p[-1] for p in left if p), *others]
 
     def _declared(self, name: str, modules: list[Namespace]) -> list[Member]:
         found = [

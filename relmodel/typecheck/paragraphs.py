@@ -7,6 +7,7 @@ from relmodel.typecheck import algebra, binders
 from relmodel.typecheck.context import Context
 from relmodel.typecheck.expressions import Checker
 from relmodel.typecheck.macros import Expander
+from relmodel.typecheck.namesakes import Namesakes
 from relmodel.typecheck.namespace import Broken, Macro, Namespace, Routine
 from relmodel.typecheck.report import Report, already_reported
 from relmodel.typecheck.wording import describe, quote
@@ -19,7 +20,7 @@ class Paragraphs:
         self.report = report
         self.meta_atoms = meta_atoms
         self.macros = Expander()
-        self._fields: dict[str, list[Field]] = {}
+        self._fields: dict[str, Namesakes] = {}
         self._unchecked: list[tuple[Function, Routine]] = []
         self._refused: set[Routine] = set()
 
@@ -81,18 +82,17 @@ class Paragraphs:
     def _field(
         self, sig: Sig, name: tree.Name, decl: tree.Decl, bound: Expr, earlier: tuple[Field, ...]
     ) -> Field:
-        namesakes = self._fields.setdefault(name.text, [])
-        for other in namesakes:
+        namesakes = self._fields.setdefault(name.text, Namesakes())
+        for other in namesakes.meeting(owner for (owner,) in sig.type):
             if other.sig is sig:
                 raise _twice("field", name)
-            if algebra.overlap(other.sig.type, sig.type):
-                both = f"{other.sig.label} and {sig.label}"
-                message = f"{both} can share atoms, so they cannot both have a field called `{name.text}`"
-                raise ModelError.at(name.span, message, "rename one, or narrow the inherited field in a fact")
+            both = f"{other.sig.label} and {sig.label}"
+            message = f"{both} can share atoms, so they cannot both have a field called `{name.text}`"
+            raise ModelError.at(name.span, message, "rename one, or narrow the inherited field in a fact")
         field = Field(name.text, name.span, sig, bound, algebra.product(sig.type, bound.type))
         field.defined, field.var, field.private = decl.defined, decl.var, decl.private or sig.private
         field.disjoint, field.disjoint_from = decl.disj_bound, earlier if decl.disj else ()
-        namesakes.append(field)
+        namesakes.add(field)
         sig.fields.append(field)
         if not field.var and not field.defined:
             self._warn_if_pinning(field)

@@ -3,7 +3,7 @@
 import pytest
 
 from relmodel.source import ModelError
-from relmodel.typecheck import algebra, macros
+from relmodel.typecheck import algebra, macros, namespace
 from relmodel.typecheck.report import MOST_ERRORS
 from relmodel.typecheck.wording import spell
 
@@ -80,3 +80,38 @@ def test_a_macro_that_exhausts_the_stack_is_refused_at_its_use(load):
     with pytest.raises(ModelError, match="nested too deeply") as refusal:
         load(f"sig A {{ f: A }} let m0 = f\n{layers}run {{ some m15 }}")
     assert refusal.value.diagnostics[0].span.line == 17
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "all x: S3 | x.f in S3",
+        "all x: Below | some x.f.f",
+        "some Above.f & S1",
+        "some Above.f",
+        "some Part.f & S4",
+        "some univ.f & S5",
+        "some Other.f",
+        "some S3.f & S4",
+        "S3.f = Wide -> Wide",
+        "some none.f",
+    ],
+)
+def test_an_index_of_same_named_fields_changes_no_reading(load, monkeypatch, formula):
+    sigs = "".join(f"sig S{i} {'extends Above' * (i < 2)} {{ f: S{i} }}\n" for i in range(20))
+    others = "sig Above, Other {} sig Below extends S3 {} sig Part in S4 + S5 {} sig Wide { f: Wide -> Wide }"
+
+    def reading():
+        try:
+            return repr(load(f"{sigs}{others} run {{ {formula} }}").commands[0].body)
+        except ModelError as error:
+            return error.diagnostics[0].message.split(":")[0]
+
+    indexed = reading()
+    monkeypatch.setattr(namespace, "_FEW_MEANINGS", 100)
+    assert indexed == reading()
+
+
+def test_thousands_of_fields_can_share_a_name(load):
+    model = load("".join(f"sig S{i} {{ f: S{i} }} fact {{ some S{i}.f }}\n" for i in range(2000)))
+    assert "S1234.f" in repr(model.facts[1234].body)
