@@ -65,3 +65,10 @@ def test_too_large_a_term_is_unknown_and_pointed_at(formula, culprit, hint):
     result = relmodel.loads(f"{GRAPH}run {{ {formula} }}").solve()
     assert result.verdict == "UNKNOWN" and "limit" in result.reason
     assert culprit in result.diagnostics[-1].span.text and hint in result.diagnostics[-1].hint
+
+
+@pytest.mark.parametrize("ints", ["exact", "wrap"])
+def test_a_sum_over_several_wide_integers_is_narrowed_by_its_guard(ints):
+    total = "sum x, y: Int | (x > 0 and x < 3 and y > 0 and y < 4) implies x else 0"
+    result = relmodel.loads(f"run {{ ({total}) = 9 }} for 64 Int").solve(ints=ints)
+    assert result.verdict == "SAT" and result.instance.eval(total) == 9

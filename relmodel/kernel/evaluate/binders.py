@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, combinations, islice
 from typing import Any
 
-from relmodel.kernel.build import conjunction, negation
+from relmodel.kernel.build import conjunction, make, negation
 from relmodel.kernel.evaluate.algebra import family
 from relmodel.kernel.evaluate.guards import Planner, Search
 from relmodel.kernel.evaluate.measures import count, subset
@@ -92,11 +92,20 @@ def _condition(node: Node) -> Node:
     body = node.args[2]
     if body.arity == FORMULA:
         return negation(body) if node.op is Op.ALL else body
-    match body:
-        case Node(Op.IF, (guard, _, Node(Op.LITERAL, _, 0))):
-            return guard
-        case Node(Op.IF, (guard, Node(Op.LITERAL, _, 0), _)):
-            return negation(guard)
+    return _if_not_zero(body)
+
+
+def _if_not_zero(term: Node) -> Node:
+    """What holds whenever a term is not 0."""
+    match term:
+        case Node(Op.IF, (guard, value, Node(Op.LITERAL, _, 0))):
+            return conjunction([guard, _if_not_zero(value)])
+        case Node(Op.IF, (guard, Node(Op.LITERAL, _, 0), value)):
+            return conjunction([negation(guard), _if_not_zero(value)])
+        case Node(Op.SUM_OVER, (variable, domain, body)) if (inner := _if_not_zero(body)) is not TRUE:
+            return make(Op.EXISTS, variable, domain, inner)
+        case Node(Op.WRAP, (value,)):
+            return _if_not_zero(value)
     return TRUE
 
 
