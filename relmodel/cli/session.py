@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -19,7 +20,8 @@ from relmodel.workers.job import LONGEST_TIMEOUT, Stopped
 from relmodel.workers.pool import Pool
 
 _PRECEDENCE = (OK, UNDECIDED, NOT_OK, REFUSED, FAULT, INTERRUPTED)
-_READING_ALLOWANCE = 0.7  # seconds, so that even the shortest timeout gives each command a result
+_READING_ALLOWANCE = 0.7  # processor seconds, so that even the shortest timeout gives each command a result
+_TICK = 0.05
 _GRACE = 0.5  # seconds that output may still take after a second Ctrl-C
 
 
@@ -93,10 +95,11 @@ class Session:
     def load(self, path: str, timeout: float | None = None) -> Model:
         """Raises ModelError for whatever refuses the file, and Stopped if it takes too long to check."""
         try:
-            with self._interruptible(), _time_limit(timeout, path):
+            with self._interruptible():
                 stdin = path == "-"
                 source = source_from_bytes("<stdin>", sys.stdin.buffer.read()) if stdin else read_source(path)
-                return Model.from_source(source)
+                with _time_limit(timeout, path):  # waiting for a pipe is free
+                    return Model.from_source(source)
         except OSError as error:
             message = f"cannot read `{path}`: {error.strerror}"
         except MemoryError:
@@ -148,21 +151,23 @@ class Session:
 
 @contextmanager
 def _time_limit(timeout: float | None, path: str) -> Iterator[None]:
-    """Counts processor time, so that waiting for standard input is free."""
     if timeout is None or not hasattr(signal, "setitimer"):
         yield
         return
 
     def expire(*_: object) -> None:
-        raise Stopped(f"the time limit of {timeout:g} s passed while reading `{path}`")
+        if time.process_time() >= earliest:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise Stopped(f"the time limit of {timeout:g} s passed while reading `{path}`")
 
-    previous = signal.signal(signal.SIGVTALRM, expire)
-    signal.setitimer(signal.ITIMER_VIRTUAL, min(timeout + _READING_ALLOWANCE, LONGEST_TIMEOUT))
+    earliest = time.process_time() + _READING_ALLOWANCE
+    previous = signal.signal(signal.SIGALRM, expire)
+    signal.setitimer(signal.ITIMER_REAL, min(timeout, LONGEST_TIMEOUT), _TICK)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, previous)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
 
 
 def choose(commands: Sequence[Command], patterns: Sequence[str]) -> list[Command]:
