@@ -13,7 +13,7 @@ from relmodel.source import Diagnostic, ModelError
 from relmodel.source.render import render
 from relmodel.views.html.fragments import diagnostics_html, result_html
 from relmodel.views.html.page import embedded
-from relmodel.views.picture.frames import View
+from relmodel.views.picture.view import View
 
 
 class _Parser(argparse.ArgumentParser):
@@ -26,7 +26,7 @@ def register(shell: Any) -> None:
         """Execute the commands of the model in this cell, and draw their results.
 
         %%relmodel [NAME] [-c X] [--scope TEXT] [-n N] [--ints exact|wrap] [--timeout SECONDS]
-                   [--hide NAME] [--project SIG]
+                   [--hide NAME] [--project SIG] [--inside NAME]
 
         NAME becomes a Python variable that holds the model.
         """
@@ -46,6 +46,7 @@ def _parse(line: str) -> dict[str, Any]:
     parser.add_argument("--timeout", type=float)
     parser.add_argument("--hide", action="append", default=[])
     parser.add_argument("--project")
+    parser.add_argument("--inside", action="append", default=[])
     try:
         return vars(parser.parse_args(shlex.split(line)))
     except ValueError as error:
@@ -55,7 +56,7 @@ def _parse(line: str) -> dict[str, Any]:
 def _run_cell(namespace: dict[str, Any], line: str, cell: str) -> None:
     options = _parse(line)
     name, patterns = options.pop("name"), options.pop("command")
-    view = View(tuple(",".join(options.pop("hide")).replace(",", " ").split()), options.pop("project"))
+    view = View.parse(*map(options.pop, ("hide", "project", "inside")))
     if name and not name.isidentifier():
         raise UsageError(f"`{name}` cannot be the name of a variable")
     try:

@@ -8,13 +8,15 @@ import click
 
 from relmodel.api.schema import declared_schema
 from relmodel.cli import options as shared
-from relmodel.cli.output import destination, format_for, names
+from relmodel.cli.output import destination, format_for
 from relmodel.cli.session import Session
+from relmodel.instance import Schema
+from relmodel.views.html.fragments import diagram_html
 from relmodel.views.html.page import page
 from relmodel.views.picture import layout
 from relmodel.views.picture.diagram import diagram as draw
-from relmodel.views.picture.frames import View
-from relmodel.views.picture.graph import Graph, dot
+from relmodel.views.picture.graph import dot
+from relmodel.views.picture.view import View
 from relmodel.views.report import Report
 
 _FORMATS = ("svg", "png", "dot", "html")
@@ -39,18 +41,18 @@ def diagram(file: str, format: str | None, output: str | None, hide: Sequence[st
         model = session.load(file)
         session.say(*model.warnings)
         schema = declared_schema(model.typed)
-        sys.stderr.writelines(View(names(hide)).warnings([schema]))
-        out.buffer.write(_written(draw(schema, names(hide)), format, model.name))
+        view = View.parse(hide)
+        sys.stderr.writelines(view.warnings([schema]))
+        out.buffer.write(_written(schema, view.hidden, format, model.name))
         out.flush()
 
 
-def _written(graph: Graph, format: str, name: str) -> bytes:
+def _written(schema: Schema, hidden: Sequence[str], format: str, name: str) -> bytes:
+    if format == "html":
+        body = f'<main class="handout">{diagram_html(schema, hidden)}</main>'
+        return page(os.path.basename(name), body).encode()
+    graph = draw(schema, hidden)
     if format == "dot":
         return dot(graph).encode()
     (panel,) = layout.place([graph])
-    if format == "png":
-        return layout.png(panel)
-    if format == "svg":
-        return layout.svg(panel).encode()
-    body = f'<main class="handout rm-graph">{layout.svg(panel, "transparent")}</main>'
-    return page(os.path.basename(name), body).encode()
+    return layout.png(panel) if format == "png" else layout.svg(panel).encode()

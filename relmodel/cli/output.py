@@ -64,20 +64,27 @@ def destination(path: str | None, inputs: Sequence[str]) -> Iterator[TextIO]:
 
 @contextmanager
 def reporting(
-    inputs: Sequence[str], format: str | None, output: str | None, hide: Sequence[str], project: str | None
+    inputs: Sequence[str],
+    format: str | None,
+    output: str | None,
+    hide: Sequence[str],
+    project: str | None,
+    inside: Sequence[str] = (),
 ) -> Iterator[Report]:
     format = format_for(format, output, "text", list(FORMATS))
-    if (hide or project) and format not in PICTURES:
-        raise click.UsageError(f"--hide and --project need a picture: --format {'|'.join(PICTURES)}")
+    if (hide or project or inside) and format not in PICTURES:
+        raise click.UsageError(
+            f"--hide, --project and --inside need a picture: --format {'|'.join(PICTURES)}"
+        )
 
     def opened(out: TextIO, err: TextIO) -> Report:
         report = open_report(format, out, err)
-        if hide or project:
+        if hide or project or inside:
             from relmodel.views.gathering import GatheringReport
-            from relmodel.views.picture.frames import View
+            from relmodel.views.picture.view import View
 
             assert isinstance(report, GatheringReport)
-            report.view = View(names(hide), project)
+            report.view = View.parse(hide, project, inside)
         return report
 
     if output and is_folder(output):
@@ -86,10 +93,6 @@ def reporting(
     else:
         with destination(output, inputs) as out:
             yield opened(out, sys.stderr)
-
-
-def names(lists: Sequence[str]) -> tuple[str, ...]:
-    return tuple(name for listed in lists for name in listed.replace(",", " ").split())
 
 
 def _check_writable(path: str, inputs: Sequence[str]) -> None:

@@ -23,7 +23,7 @@ def mark_words(result: Result[Instance] | None) -> str:
 def coverage(result: Result[Instance]) -> str:
     """The sentences that go with every verdict."""
     sizes, sentences = searched_words(result.searched), []
-    if sizes:
+    if sizes and not (result.given and result.verdict == "UNSAT"):
         lead = {"SAT": "Searched", "UNKNOWN": "Asked for"}.get(result.verdict)
         sentences.append(f"{lead}: {sizes}." if lead else "Larger sizes were not searched.")
     if result.verdict == "SAT" and result.kind == "check":
@@ -40,6 +40,12 @@ def remarks(result: Result[Instance]) -> list[str]:
     if result.reason:
         lead = "The list was cut short" if result.verdict == "SAT" else "Reason"
         lines.append(f"{lead}: {result.reason.rstrip('.')}.")
+    if result.growth:
+        lines.append(f"The scopes were raised this far, and then {result.growth}.")
+    if result.given:
+        from relmodel.views.given import breach_lines
+
+        lines += breach_lines(result.given)
     if result.stuck:
         lines += [STUCK.replace("\n", " "), STUCK_HINT]
     return lines + explanation_lines(result)

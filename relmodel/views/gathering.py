@@ -5,7 +5,7 @@ from typing import TextIO
 from relmodel.instance import Instance, Result
 from relmodel.source.render import printable
 from relmodel.views.captions import heading
-from relmodel.views.picture.frames import WHOLE
+from relmodel.views.picture.view import WHOLE
 from relmodel.views.report import Report
 
 

@@ -6,11 +6,12 @@ from relmodel.instance import Instance, Result
 from relmodel.views import captions
 from relmodel.views.gathering import GatheringReport
 from relmodel.views.picture import colours, layout, style
-from relmodel.views.picture.frames import WHOLE, Film, Frame, View, cut
+from relmodel.views.picture.frames import Film, Frame, cut
 from relmodel.views.picture.graph import INK, Graph, dot, stack, text
 from relmodel.views.picture.scene import stage
 from relmodel.views.picture.sheet import Sheet
 from relmodel.views.picture.tables import tabulate
+from relmodel.views.picture.view import WHOLE, View
 
 TOO_CROWDED = "A graph of this would be too crowded to read, so here are its tables."
 _TONES = {"good": colours.NEW, "bad": colours.GONE, "unsure": colours.WITNESS}

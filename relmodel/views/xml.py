@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from relmodel.instance import Atom, Instance, Result, Row, State
 from relmodel.views.gathering import GatheringReport
-from relmodel.views.picture.frames import lineage
+from relmodel.views.picture.view import lineage
 
 _BUILT_IN = {"seq/Int": "Int", "Int": "univ", "String": "univ", "univ": None}
 _UNLISTED = "unlisted"  # the signature of atoms that the schema leaves out, such as those of `sig$`

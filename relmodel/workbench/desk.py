@@ -9,12 +9,13 @@ from typing import Any, Self
 from relmodel.api.instance import Instance, Result
 from relmodel.api.model import Command, Model, Undecided, no_match
 from relmodel.api.options import Keywords, OptionError, Options
+from relmodel.api.schema import declared_schema
 from relmodel.api.search import ANSWERING, Search
 from relmodel.api.tour import Tour
 from relmodel.source import ModelError
 from relmodel.views.captions import mark_words
 from relmodel.views.html.fragments import diagnostics_html
-from relmodel.views.picture.frames import WHOLE
+from relmodel.views.picture.view import WHOLE
 from relmodel.workbench import parts
 from relmodel.workbench.chores import Chores
 from relmodel.workbench.lane import Lane
@@ -23,6 +24,7 @@ from relmodel.workers.job import Job, Stopped
 from relmodel.workers.pool import Pool
 
 SOLVING, SEARCHING, DRAWING, EVALUATING, SURVEYING = "Solving", "Searching", "Drawing", "Evaluating", ""
+OUTLINING = "Drawing the model"
 _DRAWING_JOBS, _EVALUATING_JOBS = "relmodel.workbench.drawing", "relmodel.workbench.evaluating"
 _SURVEY_SECONDS = 10  # for each command that nobody has chosen
 _DRAWING_SECONDS = 60
@@ -85,6 +87,11 @@ class Desk:
             case {"action": "project", "label": str(label)}:
                 self._view = self._view._replace(projected=label)
                 self._redraw(model)
+            case {"action": "inside", "labels": list(labels)}:
+                self._view = self._view._replace(inside=tuple(map(str, labels)))
+                self._redraw(model)
+            case {"action": "diagram"}:
+                self._chores.start(OUTLINING, self._outline(model))
             case {"action": "evaluate", "text": str(text), "state": int(state)}:
                 if self._shown and 0 <= state < len(self._shown.states):
                     self._chores.start(EVALUATING, self._evaluate(self._shown, text, state))
@@ -214,24 +221,30 @@ class Desk:
             self._chores.start(DRAWING, self._draw(model, self._answers[self._chosen], state, note))
 
     async def _draw(self, model: Model, answer: parts.Answer, state: int | None, note: str) -> None:
-        """The verdict and the picture change together, so that neither stands beside the wrong other."""
-        html, instance, place = "", None, parts.place(answer, self._tour, self._exhausted)
+        """The verdict and the picture change together, so that neither stands beside the wrong other.
+
+        `state` is the one to show, or None to stay at the same.
+        """
+        picture, instance, place = {"html": ""}, None, parts.place(answer, self._tour, self._exhausted)
         if isinstance(answer, Result) and (instance := self._tour.current if self._tour else answer.stuck):
             try:
-                html = await self._paint(instance, mark_words(answer), note)
+                picture = await self._paint(instance, mark_words(answer), note)
             except (Stopped, ValueError):  # it crashed, took too long or gave up
-                html = await self._paint(instance, mark_words(answer), "Graphviz could not lay this out.")
+                picture = await self._paint(instance, mark_words(answer), "Graphviz could not lay this out.")
         if instance is not self._shown:
             self._shown = instance
             self._publish(answers=[])
-        picture = parts.picture(instance, html, self._view, state)
-        self._publish(verdict=parts.verdict(model, answer), place=place, picture=picture)
+        self._publish(verdict=parts.verdict(model, answer), place=place, picture={**picture, "state": state})
 
-    async def _paint(self, instance: Instance, mark: str, note: str) -> str:
+    async def _paint(self, instance: Instance, mark: str, note: str) -> Any:
         job = Job(
-            f"{_DRAWING_JOBS}:draw", instance.found.instance, (self._view, mark, note), _DRAWING_SECONDS
+            f"{_DRAWING_JOBS}:picture", instance.found.instance, (self._view, mark, note), _DRAWING_SECONDS
         )
-        return str(await self._painter.call(job))
+        return await self._painter.call(job)
+
+    async def _outline(self, model: Model) -> None:
+        job = Job(f"{_DRAWING_JOBS}:diagram", declared_schema(model.typed), (), _DRAWING_SECONDS)
+        self._publish(diagram={"html": await self._painter.call(job)})
 
     async def _evaluate(self, instance: Instance, text: str, state: int) -> None:
         try:

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from relmodel.api.instance import Instance, Result
+from relmodel.api.instance import Result
 from relmodel.api.model import Command, Model
 from relmodel.api.tour import Tour
 from relmodel.source import ModelError
 from relmodel.views import captions
 from relmodel.views.html.fragments import diagnostics_html, verdict_html
-from relmodel.views.picture.frames import View, clock
 from relmodel.views.wording import noun_for
 
 Answer = Result | ModelError
@@ -62,22 +61,3 @@ def place(answer: Answer, tour: Tour | None, exhausted: bool) -> dict[str, Any]:
     number, count = tour.number, len(tour.seen)
     words = f"{noun_for(answer)} {number}" + f" of {count}" * exhausted
     return {"words": words, "previous": number > 1, "next": number < count or not exhausted}
-
-
-def picture(instance: Instance | None, html: str, view: View, state: int | None) -> dict[str, Any]:
-    """`state` is the one to show, or None to stay at the same."""
-    if instance is None:
-        return {"html": ""}
-    schema = instance.schema
-    names = schema.short_names()
-    # The atoms of `one` signatures go with their parent; a list of them all would be long.
-    sigs = [sig for sig in schema.signatures if sig.multiplicity != "one" or not sig.parent]
-    return {
-        "html": html,
-        "state": state,
-        "signatures": {sig.label: sig.label for sig in sigs},
-        "fields": {field.label: names[field.label] for field in schema.fields},
-        "projectable": [sig.label for sig in sigs if not sig.subset_of and sig.multiplicity != "one"],
-        "hidden": view.hidden,
-        "projected": view.projected or clock(instance),
-    }

@@ -25,6 +25,11 @@ const parts = {
     ui.errors.innerHTML = errors;
     document.body.classList.toggle("stale", Boolean(errors));
     if (errors) ui.scroll.scrollTop = 0;
+    else if (!ui.diagram.hidden) send("diagram");
+  },
+  diagram({ html }) {
+    ui.diagram.innerHTML = html;
+    fitGraphs(ui.diagram);
   },
   commands({ list, chosen }) {
     const items = list.map(({ kind, name, words, tone }, index) => {
@@ -32,7 +37,9 @@ const parts = {
       const verdict = make("small", { className: `rm-${tone}` }, words);
       return make("li", {}, make("button", properties, `${kind} `, make("b", {}, name), verdict));
     });
+    const moved = ui.commands.children[chosen]?.firstChild.ariaCurrent !== "true";
     refill(ui.commands, () => ui.commands.replaceChildren(...items));
+    if (moved) items[chosen].scrollIntoView({ block: "nearest" });
   },
   scope({ text, changed }) {
     ui.scope.value = text;
@@ -51,13 +58,16 @@ const parts = {
   verdict({ html, warnings }) {
     ui.verdict.innerHTML = html;
     ui.warnings.innerHTML = warnings;
+    const count = ui.warnings.children.length; // they stand under the picture, perhaps out of sight
+    ui.warned.hidden = !count;
+    ui.warned.textContent = `${count} warning${count > 1 ? "s" : ""}`;
   },
   place({ words, previous, next }) {
     ui.number.textContent = words;
     enable(ui.previous, previous);
     enable(ui.next, next);
   },
-  picture({ html, state, signatures, fields, projectable, hidden, projected }) {
+  picture({ html, state, signatures, fields, projectable, projected }) {
     const start = state === null ? { ...stepper } : { state };
     refill(ui.instance, () => {
       ui.instance.innerHTML = html;
@@ -67,8 +77,9 @@ const parts = {
     ui.forks.hidden = !ui.instance.querySelector("[data-loop]");
     followFrame();
     if (!html) return;
-    checkboxes(ui.signatures, "Signatures", signatures, hidden);
-    checkboxes(ui.fields, "Fields", fields, hidden);
+    ui.save.hidden = !ui.instance.querySelector("svg");
+    listSignatures(signatures);
+    listFields(fields);
     ui.project.replaceChildren(...["none", ...projectable].map((name) => new Option(name)));
     ui.project.value = projectable.includes(projected) ? projected : "none";
   },
@@ -93,20 +104,34 @@ function sizeInputs(text) {
   });
 }
 
-function checkboxes(fieldset, legend, names, hidden) {
-  const boxes = Object.entries(names).map(([label, name]) => {
-    const box = make("input", { type: "checkbox", checked: !hidden.includes(label) });
-    box.onchange = () => send("hide", { label, hidden: !box.checked });
-    return make("label", {}, box, ` ${name}`);
+function showBox({ label, name, hidden }) {
+  const box = make("input", { type: "checkbox", checked: !hidden });
+  box.onchange = () => send("hide", { label, hidden: !box.checked });
+  return make("label", {}, box, ` ${name}`);
+}
+
+// The list is also the picture's legend.
+function listSignatures(signatures) {
+  const labels = signatures.map((sig) => Object.assign(showBox(sig), { style: `--fill: ${sig.fill}` }));
+  refill(ui.signatures, () => ui.signatures.replaceChildren(make("legend", {}, "Signatures"), ...labels));
+}
+
+function listFields(fields) {
+  const boxes = fields.map(({ name, inside }) => make("input", { type: "checkbox", checked: inside, ariaLabel: `${name} inside` }));
+  const rows = fields.map((field, index) => {
+    boxes[index].hidden = !field.arrow;
+    boxes[index].onchange = () => send("inside", { labels: fields.filter((_, at) => boxes[at].checked).map((f) => f.label) });
+    return make("tr", {}, make("td", {}, showBox(field)), make("td", {}, boxes[index]));
   });
-  fieldset.hidden = !boxes.length;
-  refill(fieldset, () => fieldset.replaceChildren(make("legend", {}, legend), ...boxes));
+  const inside = make("th", { title: "Write it inside the boxes, and draw no arrows" }, fields.some((f) => f.arrow) ? "inside" : "");
+  ui.fields.hidden = !fields.length;
+  refill(ui.fields, () => ui.fields.replaceChildren(make("tr", {}, make("th", {}, "Fields"), inside), ...rows));
 }
 
 function followFrame() {
   const trace = stepper && ui.instance.querySelector(".rm-trace");
   ui.prompt.textContent = trace ? `Evaluate in state ${stepper.state}` : "Evaluate";
-  ui.fork.textContent = `fork after state ${stepper?.state ?? 0}`;
+  ui.fork.textContent = `fork after ${stepper?.state ?? 0}`;
 }
 
 socket.onmessage = (event) => {
@@ -135,6 +160,13 @@ function togglePane(button, other, className) {
   if (off && other.ariaPressed === "false") other.click();
 }
 
+function saveGraph() {
+  const svg = ui.instance.querySelector(".rm-current svg").cloneNode(true);
+  svg.style = "background: white";
+  const href = URL.createObjectURL(new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" }));
+  make("a", { href, download: `${display.commands.list[display.commands.chosen].name}.svg` }).click();
+}
+
 const root = document.documentElement;
 const clicks = {
   previous: () => send("previous"),
@@ -149,6 +181,14 @@ const clicks = {
   tables: () => togglePane(ui.tables, ui.graph, "no-tables"),
   scheme: () => (root.dataset.scheme = root.dataset.scheme === "dark" ? "light" : "dark"),
   large: () => (ui.large.ariaPressed = root.classList.toggle("large")),
+  outline: () => {
+    ui.outline.ariaPressed = ui.diagram.hidden;
+    ui.diagram.hidden = !ui.diagram.hidden;
+    if (!ui.diagram.hidden) send("diagram");
+    ui.scroll.scrollTop = 0;
+  },
+  warned: () => ui.warnings.scrollIntoView(),
+  save: saveGraph,
   help: () => ui.keys.showModal(),
 };
 for (const [id, act] of Object.entries(clicks)) ui[id].onclick = () => ui[id].ariaDisabled === "true" || act();
@@ -186,7 +226,7 @@ const keys = {
   "[": () => stepper?.slide(-1),
   e: () => ui.expression.focus(),
   s: () => (ui.scope.focus(), ui.scope.select()),
-  z: () => ui.instance.querySelector(".rm-graph")?.click(),
+  z: () => ui.instance.firstChild?.classList.toggle("rm-full"),
 };
 for (const button of document.querySelectorAll("[data-key]")) {
   button.title = `Key: ${button.dataset.key}`;

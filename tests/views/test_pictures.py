@@ -9,11 +9,13 @@ import relmodel
 from relmodel.api.schema import declared_schema
 from relmodel.instance import Field, Instance, Result, Schema, Signature
 from relmodel.views import open_report
+from relmodel.views.html.fragments import instance_html
 from relmodel.views.picture import colours, layout, style
 from relmodel.views.picture.diagram import diagram
-from relmodel.views.picture.frames import WHOLE, View, cut
+from relmodel.views.picture.frames import cut
 from relmodel.views.picture.scene import NOTE, stage
 from relmodel.views.picture.tables import tabulate
+from relmodel.views.picture.view import WHOLE, View
 
 pygraphviz = pytest.importorskip("pygraphviz")
 
@@ -167,6 +169,35 @@ def test_an_ordered_time_is_projected_unless_that_is_declined():
     assert list(map(arrows, scenes(model, View((), "none")))) == [{"A -> B f.Time$1"}]
 
 
+def test_a_field_may_be_written_inside_and_its_values_then_need_no_box():
+    model = NAMED % "f, g: set P" + "run { f = A->B + A->C and g = A->C }"
+    (scene,) = scenes(model, View(inside=("f",)))
+    assert (boxes(scene), arrows(scene)) == ({"A": ["f: B, C"], "C": []}, {"A -> C g"})
+
+
+def test_ordered_values_go_inside_a_busy_graph_unless_that_is_declined():
+    model = (
+        "open util/ordering[Id]\nsig Id {} sig N { id: disj Id, succ: disj N } run {} for exactly %d N, 6 Id"
+    )
+    busy, calm = solved(model % 6), solved(model % 2)
+    assert (cut(busy).view.inside, cut(calm).view.inside) == (("N.id",), ())
+    assert sorted(stage(cut(busy))[0].boxes) == [f"N${n}" for n in range(6)]
+    assert len(stage(cut(busy, View.parse([], None, ["none"])))[0].boxes) == 12
+
+
+def test_the_arrows_of_a_box_to_itself_are_one():
+    (scene,) = scenes("one sig A { f, g: A } run {}")
+    assert len(scene.arrows) == 1 and arrows(scene) == {"A -> A f", "A -> A g"}
+
+
+def test_quotes_in_names_and_backticks_in_strings_do_not_confuse_the_reasons():
+    model = 'one sig A { s: String } { s = "`" }\ncheck { all a": A | a".s != "`" and no a" }'
+    page = ElementTree.fromstring(instance_html(solved(model)))
+    assert 'a".s != "`"' in [code.text for code in page.iter("code")]
+    page = ElementTree.fromstring(instance_html(solved('sig A {} check { all a": A | some a" => no a" }')))
+    assert {'some a"', 'no a"'} <= {code.text for code in page.iter("code")}
+
+
 def test_a_signature_keeps_a_colour_of_its_own():
     model = relmodel.loads("sig A, B {} run { one B and no A } run { one B and one A }")
     fills = colours.fills(declared_schema(model.typed))
@@ -230,4 +261,14 @@ def test_the_diagram_has_inheritance_fields_and_multiplicities():
         *("enum", "Mode", "Read, Write", "Name", "abstract", "Node", "mode: one Mode", "ordered", "File"),
         *("Dir", "one Root", " var entries: Name -> lone Node ", "lone", "Open", " in"),
     }
-    assert sum("arrowtail" in edge.attributes for edge in graph.edges) == 3
+    assert sum(edge.attributes.get("arrowtail") == "empty" for edge in graph.edges) == 3
+
+
+def test_the_diagram_keeps_parents_above_and_points_past_time():
+    model = relmodel.loads(
+        "open util/ordering[Time]\nsig Time, Key {} sig Op {} sig Mem extends Op { keys: Key -> Time }\n"
+        "sig Read extends Mem { dep: Op }"
+    )
+    graph = diagram(declared_schema(model.typed))
+    _, key, op, mem, read = sorted(graph.nodes)
+    assert {edge[:2] for edge in graph.edges} == {(op, mem), (mem, read), (mem, key), (op, read)}

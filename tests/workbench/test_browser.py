@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -116,12 +117,13 @@ def test_saving_shows_errors_warnings_and_hollow_checks(page, show, server):
     show("sig A {}\nsig B {}\nfact Never { some A and no A }\ncheck Idle { no A & B }", "HOLLOW")
     expect(page.locator("#verdict")).to_contain_text("fact Never")
     expect(page.locator("#warnings .rm-warning").first).to_contain_text("model.rm:4:")
+    expect(page.locator("#warned")).to_contain_text("warning")
 
 
 def test_stepping_round_a_loop_and_forking(page, show):
     show(LIGHT, "check NeverGreen: FALSE")
     frame = page.locator(".rm-current")
-    expect(page.locator(".rm-loop button")).to_have_text(["0", "1", "2"])
+    expect(page.locator(".rm-loop button")).to_have_text(["0", "1toGreen", "2toAmber"])
     page.keyboard.press("ArrowRight")
     expect(frame.locator("h4")).to_contain_text("state 1, by toGreen the claim fails here")
     expect(frame.locator("svg")).to_contain_text("shows: Green (was Red)")
@@ -148,12 +150,29 @@ def test_hiding_projection_and_strings(page, show):
     page.get_by_label("note", exact=True).uncheck()
     expect(graph).not_to_contain_text("note")
     page.select_option("#project", "Book")
-    atoms = page.get_by_role("group", name="Projected atoms").get_by_role("button")
+    atoms = page.get_by_role("group", name="Projected atoms").get_by_role("button", name="Book")
     expect(atoms).to_have_text(["Book$0", "Book$1"])
     first = "addr" in graph.text_content()
     page.keyboard.press("]")
     expect(page.locator(".rm-current h4")).to_have_text("Book$1")
     assert ("addr" in graph.text_content()) != first
+
+
+def test_fields_inside_the_spotlight_the_diagram_and_saving(page, show):
+    chain = "abstract sig P { link: lone P } one sig A, B, C, D, E extends P {}\n"
+    show(chain + "run Chain { link = A->B + B->C + C->D + D->E }", "run Chain")
+    page.locator(".node", has_text="A").hover()
+    expect(page.locator(".node:not(.rm-aside)")).to_have_text(["A", "B"])
+    page.get_by_label("link inside").check()
+    expect(page.locator("#instance .edge")).to_have_count(0)
+    with page.expect_download() as download:
+        page.keyboard.press("w")
+    assert download.value.suggested_filename == "Chain.svg"
+    assert "link: B" in "".join(ElementTree.parse(download.value.path()).getroot().itertext())
+    page.keyboard.press("m")
+    expect(page.locator("#diagram svg")).to_contain_text("link: lone P")
+    show(chain + "sig Added {} run Later {}", "run Later")
+    expect(page.locator("#diagram svg")).to_contain_text("Added")
 
 
 def test_a_crowd_is_shown_as_tables(page, show):

@@ -4,15 +4,18 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
-from relmodel.instance import Instance, Result
+from relmodel.instance import Instance, Result, Schema
 from relmodel.source import Diagnostic
 from relmodel.source.render import printable
 from relmodel.views import captions
+from relmodel.views.explanation import pipeline_lines
 from relmodel.views.images import TOO_CROWDED
 from relmodel.views.picture import layout, style
-from relmodel.views.picture.frames import WHOLE, Film, Frame, View, cut
+from relmodel.views.picture.diagram import diagram
+from relmodel.views.picture.frames import Film, Frame, cut
 from relmodel.views.picture.scene import stage
 from relmodel.views.picture.tables import Cell, Table, tabulate
+from relmodel.views.picture.view import WHOLE, View
 from relmodel.views.report import has_place
 
 _ELEMENTS = {"new": "ins", "gone": "del"}
@@ -28,7 +31,9 @@ def result_html(result: Result[Instance], view: View = WHOLE, brief: bool = Fals
         f"<h3>{title}</h3>" * bool(title) + instance_html(instance, view, captions.mark_words(result), brief)
         for title, instance in captions.exhibits(result)
     )
-    return f'<section class="rm-result">{verdict_html(result)}{shown}</section>'
+    steps = "\n".join(map(escape, pipeline_lines(result)))
+    steps = f"<pre>{steps}</pre>" * bool(steps)
+    return f'<section class="rm-result">{verdict_html(result)}{steps}{shown}</section>'
 
 
 def verdict_html(result: Result[Instance]) -> str:
@@ -67,6 +72,13 @@ def instance_html(
     )
 
 
+def diagram_html(schema: Schema, hidden: Sequence[str] = ()) -> str:
+    if not layout.is_available():
+        return f'<p class="rm-faint">{escape(layout.INSTALL_HINT)}</p>'
+    drawn = layout.svg(layout.place([diagram(schema, hidden)])[0], "transparent")
+    return f'<div class="rm-graph" role="img" aria-label="A diagram of the model">{drawn}</div>'
+
+
 def diagnostics_html(diagnostics: Iterable[Diagnostic]) -> str:
     return "".join(map(_diagnostic, diagnostics))
 
@@ -85,9 +97,10 @@ def _frame(film: Film, frame: Frame, graph: str, mark: str, brief: bool) -> str:
     badge = f' <span class="rm-mark">{mark}</span>' * marked
     badge += ' <span class="rm-faint">the loop starts here</span>' * (frame.state == film.instance.loop)
     atom = "" if frame.atom is None else f' data-atom="{escape(frame.atom)}"'
+    event = f' data-event="{escape(film.events(frame.state - 1))}"' if frame.state else ""
     tables = "" if brief and graph else "".join(map(table_html, [*tabulate(film, frame), *_witnesses(film)]))
     return (
-        f'<div class="rm-frame{" rm-marked" * marked}" data-state="{frame.state}"{atom}>'
+        f'<div class="rm-frame{" rm-marked" * marked}" data-state="{frame.state}"{atom}{event}>'
         + f"<h4>{title}{badge}</h4>" * bool(title)
         + '<div class="rm-panes">'
         + f'<div class="rm-graph" role="img" aria-label="A graph of the instance">{graph}</div>' * bool(graph)
@@ -118,8 +131,9 @@ def _prose(lines: Sequence[str]) -> str:
 
 
 def _with_code(words: str) -> str:
-    """A backtick inside a string's quotes is part of the string."""
-    return re.sub(r"`((?:&quot;.*?&quot;|[^`])+?)`", r"<code>\1</code>", escape(words))
+    """A backtick inside a string's quotes is part of the string. A quote in a name, as in b", opens none."""
+    parts = re.split(r'`((?:(?<![\w"])"(?:\\.|[^"\\])*"|[^`])++)`', words)
+    return "".join(f"<code>{escape(part)}</code>" if n % 2 else escape(part) for n, part in enumerate(parts))
 
 
 def _diagnostic(diagnostic: Diagnostic) -> str:

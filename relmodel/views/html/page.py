@@ -8,6 +8,7 @@ from typing import TextIO
 
 from relmodel.instance import Instance, Result
 from relmodel.source import Diagnostic
+from relmodel.views.captions import heading, tone
 from relmodel.views.gathering import GatheringReport
 from relmodel.views.html.fragments import diagnostics_html, escape, result_html
 
@@ -56,25 +57,32 @@ class HtmlReport(GatheringReport):
 
     def __init__(self, out: TextIO, err: TextIO) -> None:
         super().__init__(out, err)
-        self._errors: list[Diagnostic] = []
+        self._diagnostics: dict[str, list[Diagnostic]] = {"error": [], "warning": []}
 
     def diagnostic(self, diagnostic: Diagnostic) -> None:
         super().diagnostic(diagnostic)
-        if diagnostic.severity == "error":
-            source = diagnostic.span.source
-            span = diagnostic.span._replace(source=source._replace(name=os.path.basename(source.name)))
-            self._errors.append(diagnostic._replace(span=span))
+        source = diagnostic.span.source
+        span = diagnostic.span._replace(source=source._replace(name=os.path.basename(source.name)))
+        self._diagnostics[diagnostic.severity].append(diagnostic._replace(span=span))
 
     def document(self, results: list[Result[Instance]]) -> bytes:
-        by_file: dict[str, list[str]] = {}
-        for result in results:
-            by_file.setdefault(result.file, []).append(result_html(result, self.view))
-        body = "".join(
-            f"<h1>{escape(os.path.basename(file))}</h1>\n" + "\n".join(parts)
-            for file, parts in by_file.items()
-        )
-        title = ", ".join(map(os.path.basename, by_file))
+        by_file: dict[str, list[tuple[int, Result[Instance]]]] = {}
+        for number, result in enumerate(results):
+            by_file.setdefault(result.file, []).append((number, result))
+        parts = [diagnostics_html(self._diagnostics["error"])]
+        for file, numbered in by_file.items():
+            parts += [f"<h1>{escape(os.path.basename(file))}</h1>", _contents(numbered)]
+            parts += [f'<div id="r{n}">{result_html(result, self.view)}</div>' for n, result in numbered]
+        if warnings := self._diagnostics["warning"]:
+            parts.append(f"<div><h2>Warnings</h2>{diagnostics_html(warnings)}</div>")
+        title, body = ", ".join(map(os.path.basename, by_file)), "\n".join(parts)
         script = 'for (const instance of document.querySelectorAll(".rm-instance")) addStepper(instance);\n'
-        return page(
-            title, f'<main class="handout">{diagnostics_html(self._errors)}{body}</main>', "", script
-        ).encode()
+        return page(title, f'<main class="handout">{body}</main>', "", script).encode()
+
+
+def _contents(numbered: list[tuple[int, Result[Instance]]]) -> str:
+    items = "".join(
+        f'<li><a class="rm-{tone(result)}" href="#r{number}">{escape(heading(result))}</a></li>'
+        for number, result in numbered
+    )
+    return f"<nav><ul>{items}</ul></nav>" * (len(numbered) > 2)

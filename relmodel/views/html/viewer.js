@@ -12,6 +12,35 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 
+// While the pointer is on a box or an arrow, whatever it does not touch fades.
+function spotlight(graph) {
+  const ends = (part) => part.dataset.ends.trim().split(" ");
+  graph.onpointerover = graph.onpointerleave = (event) => {
+    const parts = [...graph.querySelectorAll(".node, .edge")];
+    const target = event.target.closest(".node, .edge");
+    const touches = (part) => part === target || (target?.matches(".node") && ends(part).includes(ends(target)[0]));
+    const near = new Set(parts.filter(touches).flatMap(ends));
+    const busy = parts.filter((part) => part.matches(".edge")).length > 3;
+    for (const part of parts) {
+      const lit = part.matches(".node") ? near.has(ends(part)[0]) : touches(part);
+      part.classList.toggle("rm-aside", Boolean(busy && target && !lit));
+    }
+  };
+}
+
+// A graph grows with the text, and shrinks to the room that there is while it stays legible. A click undoes that.
+function fitGraphs(parent) {
+  for (const svg of parent.querySelectorAll(".rm-graph svg")) {
+    const { width, height } = svg.viewBox.baseVal;
+    svg.style.setProperty("--full", `${width / 10.5}em`);
+    svg.style.setProperty("--least", `${width / 17}em`);
+    svg.style.setProperty("--ratio", width / height);
+    svg.classList.add("rm-fitted");
+    svg.onclick = () => parent.classList.toggle("rm-full");
+    spotlight(svg);
+  }
+}
+
 // Returns {step(by), slide(by), state, atom}, and sends a "frame" event whenever the frame changes.
 function addStepper(instance, start = {}) {
   const frames = [...instance.querySelectorAll(".rm-frame")];
@@ -38,7 +67,9 @@ function addStepper(instance, start = {}) {
   }
 
   function addRow(ariaLabel, move, ...children) {
-    const row = make("div", { className: "rm-stepper", role: "group", ariaLabel }, ...children);
+    const back = make("button", { onclick: () => move(-1), ariaLabel: "Step back", title: "Step back (←)" }, "←");
+    const on = make("button", { onclick: () => move(1), ariaLabel: "Step on", title: "Step on (→)" }, "→");
+    const row = make("div", { className: "rm-stepper", role: "group", ariaLabel }, back, on, ...children);
     row.onkeydown = (event) => {
       const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
       if (!by || event.altKey || event.metaKey) return;
@@ -50,11 +81,16 @@ function addStepper(instance, start = {}) {
   }
 
   if (instance.classList.contains("rm-trace")) {
-    for (let state = 0; state <= last; state++) {
-      const className = frames[state * atoms.length].classList.contains("rm-marked") ? "rm-marked" : "";
+    const firsts = frames.filter((frame) => frame.dataset.atom === atoms[0]);
+    const events = firsts.map((frame) => frame.dataset.event ?? "");
+    const roomy = events.join("").length + 6 * events.length < 170; // about two lines
+    firsts.forEach((frame, state) => {
+      const className = frame.classList.contains("rm-marked") ? "rm-marked" : "";
       const onclick = () => show(state, stepper.atom);
-      stateButtons.push(make("button", { className, onclick, ariaLabel: `State ${state}` }, state));
-    }
+      const button = make("button", { className, onclick, ariaLabel: `State ${state}`, title: events[state] }, state);
+      if (roomy && events[state]) button.append(make("small", {}, events[state]));
+      stateButtons.push(button);
+    });
     const end =
       loop === null
         ? make("span", { className: "rm-bad" }, "stuck")
@@ -64,8 +100,6 @@ function addStepper(instance, start = {}) {
     addRow(
       "States",
       stepper.step,
-      make("button", { onclick: () => stepper.step(-1), ariaLabel: "Step back", title: "Step back (←)" }, "←"),
-      make("button", { onclick: () => stepper.step(1), ariaLabel: "Step on", title: "Step on (→)" }, "→"),
       make("span", { className: "rm-faint" }, "\u00a0state"),
       ...stateButtons.slice(0, loop ?? undefined),
       end,
@@ -73,15 +107,15 @@ function addStepper(instance, start = {}) {
     );
   }
   if (atoms[0] !== undefined) {
-    atomButtons.push(...atoms.map((atom) => make("button", { onclick: () => show(stepper.state, atom) }, atom)));
-    addRow("Projected atoms", stepper.slide, ...atomButtons);
+    const stem = atoms[0].replace(/\d+$/, ""); // said once, if many atoms share it
+    const shared = atoms.length > 8 && atoms.every((atom) => atom.replace(/\d+$/, "") === stem) ? stem : "";
+    for (const atom of atoms) {
+      const onclick = () => show(stepper.state, atom);
+      atomButtons.push(make("button", { onclick, ariaLabel: atom }, atom.slice(shared.length)));
+    }
+    addRow("Projected atoms", stepper.slide, make("span", { className: "rm-faint" }, shared), ...atomButtons);
   }
-  for (const graph of instance.querySelectorAll(".rm-graph")) {
-    const svg = graph.firstChild; // sized in em, so that it grows with the text
-    svg.style.width = `${parseFloat(svg.getAttribute("width")) / 10.5}em`;
-    svg.style.setProperty("--least-height", `${parseFloat(svg.getAttribute("height")) / 15}em`);
-    graph.onclick = () => instance.classList.toggle("rm-full");
-  }
+  fitGraphs(instance);
   instance.classList.add("rm-stepped");
   show(stepper.state, stepper.atom);
   return stepper;

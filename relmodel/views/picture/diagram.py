@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from relmodel.instance import Field, Schema, Signature
 from relmodel.views.picture import colours
-from relmodel.views.picture.frames import is_named, lineage
 from relmodel.views.picture.graph import Attributes, Edge, Graph, Markup, gathered, stack, text
 from relmodel.views.picture.scene import inline_signatures
+from relmodel.views.picture.view import clocks, is_named, lineage
 
 _NAMES_PER_LINE = 4
 
 
 def diagram(schema: Schema, hidden: Sequence[str] = ()) -> Graph:
     """A field is an arrow to each signature in its last column, or else a line inside its owner."""
-    lines, inline = lineage(schema), inline_signatures(schema)
+    lines, inline, times = lineage(schema), inline_signatures(schema), set(clocks(schema))
     fills, strokes = colours.fills(schema), colours.strokes(schema)
     shown = [sig for sig in schema.signatures if set(lines[sig.label]).isdisjoint(hidden)]
     mentioned = {field.owner for field in schema.fields} | {sig.parent for sig in shown}
@@ -25,11 +25,11 @@ def diagram(schema: Schema, hidden: Sequence[str] = ()) -> Graph:
     names = {sig.label: f"n{place}" for place, sig in enumerate(boxed)}
 
     def targets(field: Field) -> list[str]:
-        """The last column that is not made of plain values."""
-        for sigs in reversed(field.columns[1:]):
-            if found := [sig for sig in sigs if sig in names and sig not in inline]:
-                return found
-        return []
+        """The last column that is not made of plain values, nor if possible of time, which most have."""
+        columns = (
+            [sig for sig in sigs if sig in names and sig not in inline] for sigs in field.columns[:0:-1]
+        )
+        return min(filter(None, columns), key=times.issuperset, default=[])
 
     fields = [field for field in schema.fields if field.owner in names and not is_named(field, hidden)]
     nodes = {
@@ -49,11 +49,23 @@ def diagram(schema: Schema, hidden: Sequence[str] = ()) -> Graph:
     for (owner, target), group in arrows.items():
         colour = strokes[group[0].label]
         cells = [f'<TD ALIGN="LEFT">{text(f" {_declaration(field)} ", 12, colour)}</TD>' for field in group]
-        look: Attributes = {"label": stack(cells), "color": colour, "arrowhead": "vee", "arrowsize": 0.8}
-        edges.append(Edge(names[owner], names[target], look))
+        look: Attributes = {"label": stack(cells), "color": colour, "arrowsize": 0.8}
+        tail, head = names[owner], names[target]
+        if tail in _below(head, edges):  # to break the cycle, Graphviz might put a parent under its child
+            edges.append(Edge(head, tail, {**look, "dir": "back", "arrowtail": "vee"}))
+        else:
+            edges.append(Edge(tail, head, {**look, "arrowhead": "vee"}))
     empty = {"n0": {"shape": "plain", "label": Markup(text("(no signatures)", 13, colours.FAINT))}}
     spacing: Attributes = {"nodesep": 0.4, "ranksep": 0.35}
     return gathered(Graph(nodes or empty, tuple(edges), spacing))
+
+
+def _below(node: str, edges: Sequence[Edge]) -> set[str]:
+    reached: set[str] = set()
+    latest = {node}
+    while latest := {head for tail, head, _ in edges if tail in latest and head != tail} - reached:
+        reached |= latest
+    return reached
 
 
 def _box(sig: Signature, members: Sequence[str], fields: Sequence[Field], fill: str) -> Attributes:

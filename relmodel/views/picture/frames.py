@@ -1,33 +1,10 @@
 """An instance as a series of still frames: one per state, or per atom of the projected signature."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from relmodel.instance import Atom, Field, Instance, Rows, Schema, Signature
-from relmodel.source.render import printable
-
-
-class View(NamedTuple):
-    """What the reader chose. Both name signatures or fields; a name that a model lacks has no effect."""
-
-    hidden: tuple[str, ...] = ()
-    projected: str | None = None  # None leaves the choice to `clock`, and "none" projects nothing
-
-    def warnings(self, schemas: Sequence[Schema]) -> Iterator[str]:
-        """A line for each name that means nothing in any of these models."""
-        entries = [entry for schema in schemas for entry in schema.entries]
-        for name in self.hidden:
-            if not any(is_named(entry, [name]) for entry in entries):
-                yield f"warning: cannot hide `{printable(name)}`: no signature or field has that name\n"
-        sigs = [entry.label for entry in entries if isinstance(entry, Signature) and not entry.subset_of]
-        if self.projected not in (None, "none", *sigs):
-            listed = ", ".join(dict.fromkeys(sigs))
-            yield f"warning: cannot project over `{printable(str(self.projected))}`; choose among {listed}\n"
-
-
-WHOLE = View()
-_CLOCK_NAMES = ("time", "state", "tick", "step")
-_MOST_TICKS = 64
+from relmodel.instance import Atom, Instance, Rows, Schema
+from relmodel.views.picture.view import WHOLE, View, is_named, lineage, projected_column
 
 
 class Frame(NamedTuple):
@@ -47,6 +24,7 @@ class Film(NamedTuple):
     frames: tuple[Frame, ...]
     hidden: frozenset[Atom]
     projected: tuple[str, ...]  # the atoms that have frames of their own
+    view: View  # settled
 
     def title(self, frame: Frame) -> str:
         """Such as "state 2, by enter[Process$0]". Empty for the only frame of a static instance."""
@@ -64,43 +42,17 @@ class Film(NamedTuple):
 
     def ending(self) -> str:
         """What follows a trace's last state."""
-        instance = self.instance
+        instance, last = self.instance, len(self.instance.states) - 1
         if instance.loop is None:
-            return "stuck here: these steps cannot go on for ever" if instance.stuck else ""
-        events = self.events(len(instance.states) - 1)
-        return f"loops back to state {instance.loop}{events and ', by '}{events}, and so on for ever"
-
-
-def lineage(schema: Schema) -> dict[str, tuple[str, ...]]:
-    """For each signature, itself and then its ancestors."""
-    lines: dict[str, tuple[str, ...]] = {}
-    for sig in schema.signatures:
-        lines[sig.label] = (sig.label, *lines.get(sig.parent or "", ()))
-    return lines
-
-
-def is_named(entry: Signature | Field, names: Iterable[str]) -> bool:
-    return any(name == entry.label or (isinstance(entry, Field) and name == entry.name) for name in names)
-
-
-def clock(instance: Instance) -> str | None:
-    """The ordered signature with which a static model plays time, if it seems to have one.
-
-    That is one named like `Time` or `State`, or one that owns wide fields and is the value of no field.
-    """
-    schema = instance.schema
-    values = {label for field in schema.fields for sigs in field.columns[1:] for label in sigs}
-    used = values | {field.owner for field in schema.fields}
-    wide = {field.owner for field in schema.fields if len(field.columns) > 2}
-    ordered = [sig.label for sig in schema.signatures if sig.ordered and not sig.enum and sig.label in used]
-    likely = [label for label in ordered if label.lower().endswith(_CLOCK_NAMES)]
-    likely += [label for label in ordered if label in wide - values]
-    few = (label for label in likely if 1 < len(instance[label]) <= _MOST_TICKS)
-    return None if instance.is_trace else next(few, None)
+            return f"Stuck after state {last}: these steps cannot go on for ever." if instance.stuck else ""
+        by = f", by {events}" if (events := self.events(last)) else ""
+        if instance.loop == last:
+            return f"State {last} loops back to itself{by}, for ever."
+        return f"State {last} loops back to state {instance.loop}{by}, and so on for ever."
 
 
 def cut(instance: Instance, view: View = WHOLE) -> Film:
-    view = view._replace(projected=view.projected or clock(instance))
+    view = view.settled(instance)
     schema, lines = instance.schema, lineage(instance.schema)
     gone = {sig.label for sig in schema.signatures if set(lines[sig.label]) & set(view.hidden)}
     hidden = frozenset[Atom](atom for atom, sig in instance.atoms.items() if sig in gone)
@@ -110,11 +62,9 @@ def cut(instance: Instance, view: View = WHOLE) -> Film:
     fields, dropped = [], {}
     for field in schema.fields:
         if not is_named(field, view.hidden) and not any(set(sigs) <= gone for sigs in field.columns):
-            for place, sigs in enumerate(field.columns if projected else ()):
-                if all(view.projected in lines.get(sig, ()) for sig in sigs):
-                    dropped[field.label] = place
-                    field = field._replace(columns=field.columns[:place] + field.columns[place + 1 :])
-                    break
+            if projected and (place := projected_column(field, view.projected, lines)) is not None:
+                dropped[field.label] = place
+                field = field._replace(columns=field.columns[:place] + field.columns[place + 1 :])
             fields.append(field)
     shown = Schema(tuple(sig for sig in schema.signatures if sig.label not in gone), tuple(fields))
     ordered = any(
@@ -136,4 +86,4 @@ def cut(instance: Instance, view: View = WHOLE) -> Film:
                 before = index - width if time else index - 1 if place and ordered else None
                 yield Frame(time, atom, whole | sliced, before)
 
-    return Film(instance, shown, tuple(frames()), hidden, projected)
+    return Film(instance, shown, tuple(frames()), hidden, projected, view)

@@ -3,7 +3,7 @@
 import html
 import unicodedata
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from relmodel.source.render import printable
@@ -66,7 +66,14 @@ def gathered(graph: Graph) -> Graph:
     linked = {name for edge in graph.edges if edge.tail != edge.head for name in edge[:2]}
     loose = [name for name in graph.nodes if name not in linked]
     length = max(min(3, len(loose)), round(len(loose) ** 0.5))
-    chains = [Edge(*pair, {"style": "invis"}) for i, pair in enumerate(pairwise(loose), 1) if i % length]
+    rows: list[list[str]] = []
+    for _, group in groupby(loose, lambda name: graph.nodes[name].get("fillcolor")):
+        alike = list(group)
+        if rows and len(rows[-1]) + len(alike) <= length:
+            rows[-1] += alike
+        else:  # those of one colour stay together
+            rows += [alike[start : start + length] for start in range(0, len(alike), length)]
+    chains = [Edge(*pair, {"style": "invis"}) for row in rows for pair in pairwise(row)]
     upwards = loose[::-1] if graph.attributes.get("rankdir") == "LR" else loose  # as Graphviz stacks them
     nodes = {name: graph.nodes[name] for name in upwards} | dict(graph.nodes)
     return Graph(nodes, (*graph.edges, *chains), graph.attributes)

@@ -72,9 +72,13 @@ def moved(graph: Graph, right: float, up: float, prefix: str = "") -> Graph:
 
 
 def svg(panel: Panel, background: str = "white") -> str:
-    """An `<svg>` element, fit to be a file or to stand in a page beside others."""
+    """An `<svg>` element, fit to be a file or to stand in a page beside others.
+
+    Each node has its name in `data-ends`, and each edge the names of its two nodes.
+    """
     drawn = _draw(panel, "svg", {"bgcolor": background}).decode()
     # Users' text is escaped, so none of these patterns can begin inside it.
+    drawn = re.sub(r">\s*<title>(\w+)(?:&#45;&gt;(\w+))?</title>", r' data-ends="\1 \2">', drawn)
     drawn = re.sub(r"<!--.*?-->\n?|<title>.*?</title>\n?", "", drawn[drawn.index("<svg") :], flags=re.DOTALL)
     return re.sub(r'<g id="[^"]*"', "<g", drawn)
 

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from relmodel.instance import Atom, Row, Schema
-from relmodel.views.picture.frames import Film, Frame, lineage
+from relmodel.views.picture.frames import Film, Frame
+from relmodel.views.picture.view import is_named, lineage
 
 Change = Literal["", "new", "gone", "changed"]
 NOTE = ""  # stands for the box that holds whatever belongs to no atom
+_WIDEST_CHANGE = 26  # characters; a box is as wide in every frame as in its widest
 
 
 class Line(NamedTuple):
@@ -62,10 +64,16 @@ class _Contents:
 
     def __init__(self) -> None:
         self.atoms: set[Atom] = set()
+        self.spared: set[Atom] = set()  # these are named in a label or a box, and may need none of their own
         self.tags: dict[str, list[str]] = defaultdict(list)
         self.witnesses: dict[str, list[str]] = defaultdict(list)
         self.values: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         self.arrows: dict[Link, list[str]] = defaultdict(list)
+
+    def subjects(self) -> set[Atom]:
+        """The atoms of which something is shown."""
+        ends = (atom for link in self.arrows for atom in (link.tail, link.head))
+        return {*self.tags, *self.values, *self.witnesses, *ends}
 
 
 class _Stage:
@@ -98,28 +106,29 @@ class _Stage:
                     self._place(contents, sig.label, sig.label, row)
                 elif row[0] == frame.atom:
                     contents.tags[NOTE].append(sig.label)
-        spared: set[Atom] = set()
         for field in film.schema.fields:
+            inside = is_named(field, film.view.inside or ())
             lone_owner = len(field.columns) > 2 and field.columns[0] == (field.owner,)
             for row in ordered(frame.values[field.label]):
                 name = field.name
                 if lone_owner and field.owner in self._singletons and row[1] in self._roots:
-                    spared.add(row[0])  # naming the only owner on every arrow would say nothing
+                    # Naming the only owner on every arrow would say nothing.
+                    contents.spared.update({row[0]} & {self._roots.get(row[0])})
                     name, row = self._names[field.label], row[1:]
                 elif len(field.columns) == 1 or row[0] not in self._roots:
                     name = self._names[field.label]
-                self._place(contents, field.label, name, row)
+                self._place(contents, field.label, name, row, inside)
         for name, rows in film.instance.witnesses.items():
             self._place_witness(contents, name, [row for row in ordered(rows) if film.hidden.isdisjoint(row)])
-            if not rows:
-                contents.witnesses[NOTE].append(f"{name} = {{}}")
-        contents.atoms -= {atom for atom in spared if self._roots.get(atom) == atom}
-        contents.atoms.update(contents.tags, contents.values, contents.witnesses)
-        contents.atoms.update(atom for link in contents.arrows for atom in (link.tail, link.head))
+        if empty := [name for name, rows in film.instance.witnesses.items() if not rows]:
+            contents.witnesses[NOTE].append(", ".join(empty) + " = {}")
         return contents
 
-    def _place(self, contents: _Contents, relation: str, name: str, row: Row) -> None:
+    def _place(self, contents: _Contents, relation: str, name: str, row: Row, inside: bool = False) -> None:
         places = [place for place, atom in enumerate(row) if atom in self._roots]
+        if inside:
+            contents.spared.update(row[place] for place in places[1:])
+            del places[1:]
         if len(places) > 1:
             tail, head, text = self._arrow(name, row, places)
             contents.arrows[Link(relation, tail, head)].append(text)
@@ -167,7 +176,12 @@ def stage(film: Film) -> list[Scene]:
     """A scene for each frame."""
     staging = _Stage(film)
     everything = [staging.contents(frame) for frame in film.frames]
+    subjects = [contents.subjects() for contents in everything]
+    needless = set().union(*(contents.spared for contents in everything)).difference(*subjects)
+    for contents, atoms in zip(everything, subjects, strict=True):
+        contents.atoms = (contents.atoms - needless) | atoms
     _join_mutual(everything)
+    _join_loops(everything)
     scenes = []
     for frame, now in zip(film.frames, everything, strict=True):
         then = now if frame.before is None else everything[frame.before]
@@ -203,6 +217,15 @@ def _join_mutual(everything: Sequence[_Contents]) -> None:
                     contents.arrows[link._replace(mutual=True)] = contents.arrows.pop(link)
 
 
+def _join_loops(everything: Sequence[_Contents]) -> None:
+    """Make one arrow of a box's arrows to itself, as Graphviz would draw each through the others' labels."""
+    firsts: dict[tuple[str, bool], Link] = {}
+    for contents in everything:
+        for link in [link for link in contents.arrows if link.tail == link.head]:
+            labels = contents.arrows.pop(link)
+            contents.arrows[firsts.setdefault((link.tail, link.witness), link)] += labels
+
+
 def _box(atom: str, then: _Contents, now: _Contents) -> Box:
     change: Change = ""
     if atom != NOTE and (atom in then.atoms) != (atom in now.atoms):
@@ -216,7 +239,9 @@ def _box(atom: str, then: _Contents, now: _Contents) -> Box:
     for name in new | old:
         was, has = old.get(name, []), new.get(name, [])
         if len(was) == len(has) == 1 and was != has:
-            lines.append(Line(f"{name}: {has[0]} (was {was[0]})", "value", "changed"))
+            parts = [f"{name}: {has[0]}", f"(was {was[0]})"]
+            texts = parts if sum(map(len, parts)) > _WIDEST_CHANGE else [" ".join(parts)]
+            lines += [Line(text, "value", "changed") for text in texts]
         else:
             lines += _grouped(f"{name}: ", "value", compare(was, has))
     return Box(tuple(lines), change)

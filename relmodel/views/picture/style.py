@@ -71,7 +71,7 @@ def graphs(film: Film, scenes: Sequence[Scene]) -> list[Graph]:
 
 def _box(box: Box | None, fill: str | None) -> Attributes:
     if box is None:
-        return {"style": "invis", "label": ""}
+        return {"style": "invis", "label": "", "fillcolor": fill or "white"}
     lines = _wrapped(box.lines)
     ink = colours.FAINT if box.change == "gone" else INK
     look: dict[str, str | float] = {"style": "rounded,filled", "color": colours.FAINT}
@@ -82,8 +82,7 @@ def _box(box: Box | None, fill: str | None) -> Attributes:
     elif any(line.role == "witness" for line in lines):
         look |= {"color": colours.WITNESS, "penwidth": 2.5}
     if box.change == "gone":
-        look |= {"style": "rounded,filled,dashed", "penwidth": 1.2}
-        fill = "white"
+        look |= {"style": "rounded,dashed", "penwidth": 1.2}
     cells = [_cell(line, ink, "LEFT" if line.role == "value" else "CENTER") for line in lines]
     return look | {"fillcolor": fill or "white", "label": stack(cells)}
 

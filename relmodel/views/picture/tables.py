@@ -39,10 +39,15 @@ class _Tabulator:
             sig.label
             for sig in schema.signatures
             if (sig.label,) not in binary
-            and sig.label not in inline
+            and sig.label not in (*inline, self._film.view.projected)
             and (sig.var or sig.subset_of or sig.multiplicity != "one")
         ] + [field.label for field in schema.fields if len(field.columns) == 1]
-        rows = [[_plain(names[label]), self._cells(label).get((), [])] for label in sets]
+        empty = [label for label in sets if not any(frame.values[label] for frame in self._film.frames)]
+        rows = [
+            [_plain(names[label]), self._cells(label).get((), [])] for label in sets if label not in empty
+        ]
+        if empty:
+            rows.append([[(names[label], "") for label in empty], []])
         yield Table("", ("set", "atoms"), rows)
         for sigs, fields in binary.items():
             yield self._side_by_side(sigs, fields)
