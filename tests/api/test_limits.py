@@ -1,4 +1,7 @@
+import re
 import sys
+from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
@@ -72,3 +75,31 @@ def test_a_sum_over_several_wide_integers_is_narrowed_by_its_guard(ints):
     total = "sum x, y: Int | (x > 0 and x < 3 and y > 0 and y < 4) implies x else 0"
     result = relmodel.loads(f"run {{ ({total}) = 9 }} for 64 Int").solve(ints=ints)
     assert result.verdict == "SAT" and result.instance.eval(total) == 9
+
+
+@pytest.mark.parametrize(
+    ("row", "name"),
+    [
+        ("Nesting", "syntax.lexer:MAX_NESTING"),
+        ("Digits", "syntax.lexer:MAX_DIGITS"),
+        ("Depth of macro", "typecheck.macros:DEEPEST"),
+        ("Operators and names", "typecheck.macros:LARGEST"),
+        ("Parts of a command", "lower.terms:MAX_INLINED"),
+        ("Modules", "typecheck.modules:_MOST_INSTANCES"),
+        ("Atoms", "lower.atoms:MAX_ATOMS"),
+        ("Tuples that one field", "lower.fields:MAX_TUPLES"),
+        ("Width of `Int`", "lower.scopes:MAX_WIDTH"),
+        ("Width of a computed", "circuit.words:MOST_BITS"),
+        ("Width of the factors", "circuit.products:_WIDEST_FACTOR"),
+        ("Integers that must", "translate.atoms:MOST_LISTED"),
+        ("Tuples or cases", "circuit.arrays:MOST_ENTRIES"),
+        ("Variables and gates", "circuit.gates:MOST_GATES"),
+        ("Tuples that must", "kernel.evaluate.sets:LISTABLE"),
+        ("Least length", "engine.traces:MOST_STATES"),
+        ("Rounds", "engine.search:MOST_REFINEMENTS"),
+    ],
+)
+def test_the_manual_states_each_limit(row, name):
+    page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text("utf-8")
+    stated = re.search(rf"^\| {row}[^|]*\| ([\d,]+)", page, re.M)[1]
+    assert stated == f"{resolve_name('relmodel.' + name):,}"
