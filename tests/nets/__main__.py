@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from tests.nets.models import generate
+from tests.nets.models import FEATURES, generate
 from tests.nets.net import Disagreement, check
 from tests.nets.text import shrink
 from tests.nets.variants import EVERY, some_variants
@@ -47,19 +47,21 @@ def _fails(kind, variants, tree):
 @click.option(
     "--size", default=3, show_default=True, help="The largest scope. Brute force seldom reaches past 3."
 )
+@click.option("--with", "features", multiple=True, type=click.Choice(FEATURES), help="In every model.")
 @click.option("--every", is_flag=True, help="Turn off each optimisation in turn on every model.")
 @click.option("--shrink/--no-shrink", "shrinks", default=True)
 @click.option("--stop-after", default=10, show_default=True, help="This many failures.")
 @click.option(
     "--keep", type=click.Path(exists=True, path_type=Path), help="A folder for the shrunk failures."
 )
-def main(models, first, size, every, shrinks, stop_after, keep):
+def main(models, first, size, features, every, shrinks, stop_after, keep):
     """Compare the engine with brute force on generated models, and shrink each failure."""
     sys.setrecursionlimit(40_000)
     signal.signal(signal.SIGVTALRM, _ran_long)
     total = Counter()
     for seed in range(first, first + models):
-        tree, variants = generate(seed, size), EVERY if every else some_variants(seed)
+        tree = generate(seed, size, features=features)
+        variants = EVERY if every else some_variants(seed)
         tally, kind, _ = attempt(str(tree), variants)
         total.update([*tally.elements(), "models"])
         if tally["too slow"]:

@@ -8,12 +8,16 @@ from tests.nets.terms import Terms
 from tests.nets.text import FIXED, FORMULA, OPTIONAL, joined, text
 
 WRAP = "// ints: wrap\n"  # the first line of a model that is to be read with wrapping integers
+FEATURES = ("time", "integers", "strings", "sequences", "higher_order")
 
 
-def generate(seed, size=3, commands=1, like_alloy=False):
-    """`like_alloy` avoids most of what Alloy cannot solve or is known to get wrong."""
+def generate(seed, size=3, commands=1, like_alloy=False, features=()):
+    """`like_alloy` avoids most of what Alloy cannot solve or is known to get wrong.
+
+    `features` are those of FEATURES that are not left to chance.
+    """
     rng = random.Random(seed)
-    time = rng.random() < 0.3
+    time = rng.random() < 0.3 or "time" in features
     style = Style(
         size=2 if size == 3 and rng.random() < (0.8 if time else 0.45) else size,
         time=time,
@@ -22,7 +26,7 @@ def generate(seed, size=3, commands=1, like_alloy=False):
         sequences=rng.random() < 0.07,
         higher_order=rng.random() < (0.02 if like_alloy else 0.15),
         like_alloy=like_alloy,
-    )
+    )._replace(**dict.fromkeys(features, True))
     terms = Terms(Schema(rng, style))
     paragraphs = [text(OPTIONAL, line + "\n") for line in terms.schema.opens] + _signatures(terms)
     paragraphs += [_definition(terms, f"d{index}") for index in range(rng.choice([0, 0, 1, 2]))]
