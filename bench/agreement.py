@@ -27,7 +27,8 @@ from tests.nets.models import generate
 from tests.nets.mutants import mutant
 from tests.nets.text import Text, shrink
 
-_SECONDS = 15  # for each tool on one model
+_OUR_SECONDS = 15  # of processor time, on one model
+_ALLOY_SECONDS = 4
 _MUTATED = 3  # one model in so many
 
 
@@ -45,16 +46,17 @@ class Alloy:
         self._process = subprocess.Popen(
             self._argv, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
         )
+        self.answers("run {}", None)  # so that no model is charged for the start
 
     def close(self) -> None:
         with self._process:
             self._process.kill()
 
-    def answers(self, source: str) -> list[str]:
+    def answers(self, source: str, seconds: float | None = _ALLOY_SECONDS) -> list[str]:
         assert self._process.stdout
         self._model.write_text(source)
         print(self._model, file=self._process.stdin, flush=True)
-        if select.select([self._process.stdout], [], [], _SECONDS)[0]:
+        if select.select([self._process.stdout], [], [], seconds)[0]:
             if not (line := self._process.stdout.readline()):
                 raise click.ClickException("Alloy's JVM has stopped")
             return str(line).rstrip("\n").split("\t")
@@ -64,7 +66,7 @@ class Alloy:
 
 
 def our_answers(source: str) -> list[str]:
-    signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _OUR_SECONDS)
     try:
         model = typecheck(source_from_text("generated.als", source))
         return [_our_answer(model, command) for command in model.commands]
@@ -88,6 +90,8 @@ def _our_answer(model: Model, command: Command) -> str:
 def compare(alloy: Alloy, source: str) -> tuple[list[str], list[tuple[str, str]]]:
     """How each command went, and the pairs of answers, ours first, that differ for no known reason."""
     ours, theirs = our_answers(source), alloy.answers(source)
+    if len(theirs) == 1 and "cannot have scopes" in theirs[0] and any("a scope" in mine for mine in ours):
+        return ["a bad scope refuses only its command"], []
     outcomes, unexplained = [], []
     for mine, other in zip_longest(ours, theirs):
         mine, other = mine or ours[0], other or theirs[0]

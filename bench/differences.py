@@ -7,6 +7,7 @@ _ACCIDENTS = {
     "Alloy takes a number for its size": r"#[( ]*(-?\d|#|sum|plus|minus|mul|div|rem|negate|signum)",
     "Alloy sums the second branch of a conditional": r"=> +\(?#.* else",
     "Alloy mishandles an ordering of a subset signature": r"ordering\[(\w+)\].*sig +\1 +(in|=)",
+    "Alloy orders an empty signature if it is extended": r"ordering\[(\w+)\].*extends +\1\b.*\b0 +\1\b",
     "Alloy mishandles var under static": r"^(?!var +sig +[ABC] ).*var .*sig +\w+ +extends",
 }
 
