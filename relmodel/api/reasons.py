@@ -8,11 +8,14 @@ from relmodel.engine.budget import CONFLICTS, Budget
 from relmodel.explain.hollow import Soundings
 from relmodel.explain.parts import Inquiry
 from relmodel.instance.explanation import Explanation
+from relmodel.kernel.nodes import Node
 from relmodel.kernel.problem import Solution
 from relmodel.lower import Lowered
+from relmodel.model import Function, Steps
 from relmodel.source import Diagnostic, ModelError
 
 _CONFLICTS_IF_EXPECTED = 500  # for a run with the verdict that it asks for
+_STATES_FOR_ANY_LENGTH = 12
 _NO_INSTANCE = "These cannot all hold in this scope:"
 _FOLLOWS = "The claim holds because these cannot all hold in this scope:"
 _CANNOT_GO_ON = "No trace both breaks the claim and goes on for ever, because these cannot all hold:"
@@ -44,7 +47,7 @@ def reasons(subject: Subject, index: int, lowered: Lowered, found: Found | None)
         else:
             yield {"explanation": hollow}
             if hollow.settled:
-                warnings += _warnings(inquiry, lowered, soundings)
+                warnings += soundings.warnings(_events(inquiry, lowered))
             if options.explain and (core := _conflict(_FOLLOWS, inquiry, lowered, budget, False)).conflict:
                 yield {"explanation": core._replace(settled=hollow.settled)}
     except ModelError:
@@ -70,13 +73,17 @@ def _conflict(
     from relmodel.explain.conflicts import find_conflict
 
     found = find_conflict(inquiry, lowered, budget, thorough) or Explanation(settled=False)
+    if not found.settled and (steps := lowered.problem.steps) and steps.most is None:
+        most = max(steps.least, _STATES_FOR_ANY_LENGTH)
+        inquiry = inquiry.at(lowered.scope._replace(steps=Steps(steps.least, most, lowered.scope.span)))
+        summary = f"{summary[:-1]} (tried for traces of up to {most} states):"
+        return _conflict(summary, inquiry, inquiry.lowered(), budget, False)
     return found._replace(summary=summary if found.conflict else "")
 
 
-def _warnings(inquiry: Inquiry, lowered: Lowered, soundings: Soundings) -> list[Diagnostic]:
-    warnings = [*soundings.empty_signatures(), *soundings.idle_premises()]
-    if lowered.problem.steps:
-        from relmodel.api.events import Events
+def _events(inquiry: Inquiry, lowered: Lowered) -> dict[Function, Node]:
+    if not lowered.problem.steps:
+        return {}
+    from relmodel.api.events import Events
 
-        warnings += soundings.idle_events(Events(inquiry.model, inquiry.command, lowered).happenings())
-    return warnings
+    return Events(inquiry.model, inquiry.command, lowered).happenings()

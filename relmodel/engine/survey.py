@@ -21,7 +21,7 @@ from relmodel.kernel.passes.witnesses import name_witnesses
 from relmodel.kernel.problem import Constraint, Problem, TooLarge
 from relmodel.source import Span
 
-_LARGE = 600  # tuples
+_LARGE = 150  # tuples
 _FEW_ATOMS = 3
 _SHORT_TRACE = 4
 _LONG_TRACE = 16  # where the length is unbounded

@@ -21,10 +21,10 @@ class Premise(NamedTuple):
 def quantified(claim: Expr) -> list[tuple[Sig, ...]]:
     """Each group of signatures that, if all were empty, would make a quantifier hold for want of a case."""
     found: dict[tuple[Sig, ...], None] = {}
-    seen: set[tuple[Expr, bool]] = set()
-    pending = [(claim, True)]
+    seen: set[tuple[Expr, bool, bool]] = set()
+    pending = [(claim, True, False)]
     while pending:
-        formula, positive = entry = pending.pop()
+        formula, positive, called = entry = pending.pop()
         if entry in seen or formula.arity:
             continue
         seen.add(entry)
@@ -35,13 +35,15 @@ def quantified(claim: Expr) -> list[tuple[Sig, ...]]:
                     scalars = (decl.bound for decl in formula.decls if decl.bound.value in ("one", "some"))
                     found |= dict.fromkeys(group for bound in scalars for group in _holders(bound.args[0]))
                 signs = [positive if kind in ("all", "some") else not positive]
+            case "or" | "implies" | "if" | "iff", _ if called and not positive and len(formula.args) > 1:
+                continue  # one alternative of something assumed, such as an event, is not the claim's subject
             case "not" | "implies", _:
                 signs[0] = not positive
             case "iff", _:
-                pending += [(arg, not positive) for arg in formula.args]
+                pending += [(arg, not positive, called) for arg in formula.args]
             case "call", function if not function.library:
-                pending.append((function.body, positive))
-        pending += reversed(list(zip(formula.args, signs, strict=True)))
+                pending.append((function.body, positive, True))
+        pending += reversed([(arg, sign, called) for arg, sign in zip(formula.args, signs, strict=True)])
     return [group for group in found if group and not any(sig.builtin or sig.meta for sig in group)]
 
 

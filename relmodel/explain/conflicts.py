@@ -18,7 +18,6 @@ from relmodel.kernel.passes.normalise import normalise
 from relmodel.kernel.rewrite import terms
 from relmodel.lower import Lowered
 from relmodel.lower.scopes import DEFAULT_SIZE
-from relmodel.model import Scope
 from relmodel.source import ModelError
 
 _MOST_SIGNATURES_TRIED = 8
@@ -77,8 +76,7 @@ class _Trial:
         as_sets, pending = set(), list(self._formulas)
         while pending:
             node = pending.pop()
-            scalar = node.op is Op.SUM or (node.op is Op.EQUAL and Op.SINGLETON in [a.op for a in node.args])
-            if node not in as_sets and not scalar:
+            if node not in as_sets and not _takes_any_count(node):
                 as_sets.add(node)
                 pending += node.args
         names = {node.data.name for node in as_sets if node.op is Op.RELATION}
@@ -105,7 +103,7 @@ class _Trial:
             return
         copy: Inquiry = pickle.loads(pickle.dumps(self._inquiry._replace(model=model._replace(names=None))))
         scope = copy.command.scope
-        copy = _at(copy, scope._replace(overall=DEFAULT_SIZE if scope.overall is None else scope.overall))
+        copy = copy.at(scope._replace(overall=DEFAULT_SIZE if scope.overall is None else scope.overall))
         for index, qualifier, label in suspected[: None if self._budget.lifted else _MOST_SIGNATURES_TRIED]:
             sig = copy.model.sigs[index]
             written = getattr(sig, qualifier)
@@ -119,13 +117,13 @@ class _Trial:
         numbers = sorted({node.data for node in self._mentioned if node.op is Op.LITERAL})
         blamed: list[Cause] = []
         for cause, scopes, nested in suspects(self._inquiry.model, self._lowered, numbers):
-            if nested and not self._has_instance(_at(self._inquiry, scopes[-1]), whole=False):
+            if nested and not self._has_instance(self._inquiry.at(scopes[-1]), whole=False):
                 continue
             blamed = blamed or [cause] * nested
             for scope in scopes:
-                if self._has_instance(_at(self._inquiry, scope), whole=False):
+                if self._has_instance(self._inquiry.at(scope), whole=False):
                     blamed = blamed or [cause]
-                    if self._has_instance(_at(self._inquiry, scope), whole=True):
+                    if self._has_instance(self._inquiry.at(scope), whole=True):
                         return [cause], scope_text(scope)
         return blamed, ""
 
@@ -144,5 +142,16 @@ class _Trial:
         return self._budget.pay_for(problem) and satisfiable(problem, self._budget) is True
 
 
-def _at(inquiry: Inquiry, scope: Scope) -> Inquiry:
-    return inquiry._replace(command=inquiry.command._replace(scope=scope))
+def _takes_any_count(node: Node) -> bool:
+    """Whether it reads its operands as numbers, or says only that something does not change."""
+    if node.op is Op.EQUAL:
+        return Op.SINGLETON in [side.op for side in node.args] or _unprimed(node.args[0]) is _unprimed(
+            node.args[1]
+        )
+    return node.op is Op.SUM
+
+
+def _unprimed(node: Node) -> Node:
+    if node.op is Op.PRIME:
+        return _unprimed(node.args[0])
+    return node.with_args(tuple(map(_unprimed, node.args))) if node.op is Op.JOIN else node

@@ -1,6 +1,7 @@
 """Whether a check holds for a good reason: the facts have instances, and those put the claim to the test."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from relmodel.engine.budget import Budget
 from relmodel.engine.survey import Survey
@@ -78,17 +79,21 @@ class Soundings:
             inquiry = self._inquiry._replace(question=self._inhabited([sig]))
             found = find_conflict(inquiry, self._lowered, self._budget, thorough=False)
             causes = [f"line {cause.line}, {cause.text}" for cause in (found.conflict if found else ())]
-            hint = f"that follows from {'; '.join(causes[:4])}{'; ...' * (len(causes) > 4)}" if causes else ""
+            listed = "; ".join(causes[:4] + ["..."] * (len(causes) > 4))
+            hint = listed and f"in this scope, that follows from {listed}"
             message = f"`{sig.label}` is forced to be empty: no instance {self._scope} has an atom of it"
             yield Diagnostic("warning", sig.span, message, hint)
 
-    def idle_premises(self) -> Iterator[Diagnostic]:
-        for chain in premises(self._inquiry.command.body):
+    def warnings(self, events: Mapping[Function, Node]) -> list[Diagnostic]:
+        """What a check that holds cannot have tested. Each of `events` has a formula: that it happens."""
+        return [*self.empty_signatures(), *self._idle_premises(), *self._idle_events(events)]
+
+    def _idle_premises(self) -> Iterator[Diagnostic]:
+        for chain in self._premises:
             if self._possible(chain[-1].reached) is False:
                 yield self._idle(next(each for each in chain if self._possible(each.reached) is False))
 
-    def idle_events(self, events: Mapping[Function, Node]) -> Iterator[Diagnostic]:
-        """`events` has a formula for each event, which says that it happens."""
+    def _idle_events(self, events: Mapping[Function, Node]) -> Iterator[Diagnostic]:
         possible = self._ask(list(events.values()))
         for event, happens in events.items():
             if possible[happens] is False:
@@ -108,8 +113,12 @@ class Soundings:
 
     def _others(self) -> list[Node]:
         leaves = (self._inhabited([sig]) for sig in self._sigs if not sig.children)
-        chains = premises(self._inquiry.command.body)
-        return [*map(self._formula, leaves), *(self._formula(chain[-1].reached) for chain in chains)]
+        reached = (chain[-1].reached for chain in self._premises)
+        return [*map(self._formula, [*leaves, *reached])]
+
+    @cached_property
+    def _premises(self) -> list[list[Premise]]:
+        return premises(self._inquiry.command.body)
 
     def _outermost_empty(self, sig: Sig) -> Sig:
         for parent in [sig.parent] if sig.parent else sig.subset_of:

@@ -11,7 +11,7 @@ from relmodel.kernel.problem import Bound, Constraint, Problem
 from relmodel.kernel.rewrite import terms
 from relmodel.lower import Lowered, lower
 from relmodel.lower.reach import conjuncts
-from relmodel.model import Command, Decl, Expr, Function, Model, Var
+from relmodel.model import Command, Decl, Expr, Function, Model, Scope, Var
 from relmodel.source import Span
 
 _MOST_PARTS = 600  # past that, formulas are left whole
@@ -30,6 +30,9 @@ class Inquiry(NamedTuple):
 
     def lowered(self) -> Lowered:
         return lower(self.model, self.command, self.ints)
+
+    def at(self, scope: Scope) -> "Inquiry":
+        return self._replace(command=self.command._replace(scope=scope))
 
     def problem(self, lowered: Lowered) -> Problem:
         if self.question is None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from relmodel.explain.values import Place, Values
-from relmodel.instance.explanation import Reason, quoted
-from relmodel.kernel.nodes import NUMBER, Op
+from relmodel.instance.explanation import LONGEST_QUOTE, Reason, one_line, quoted
+from relmodel.kernel.nodes import NUMBER, Node, Op
 from relmodel.kernel.problem import TooLarge
 from relmodel.model import Expr, Var
 from relmodel.source import Source
@@ -13,6 +13,7 @@ from relmodel.source import Source
 _MOST_REASONS = 6
 _MOST_VALUES = 3
 _MOST_BRANCHES = 3
+_LONGEST_OPERAND = 48
 _TESTS = ("in", "=", "<", ">", "<=", ">=", "no", "some", "lone", "one", "call", "disj")
 _TIMELESS = (*_TESTS, "and", "or", "not", "implies", "iff", "if", "let", "quantifier")
 _ARITHMETIC = ("add", "sub", "mul", "div", "rem", "int")
@@ -37,9 +38,10 @@ class _Account:
 
     def __init__(self, values: Values, sources: Sequence[Source], whole: bool) -> None:
         self._values, self._sources, self._whole = values, sources, whole
-        self._state: int | None = None
+        self._time: int | None = None  # the last one that was named
         self._chosen: list[str] = []
-        self._given: list[tuple[str, int | None]] = []  # each with its state
+        self._told: dict[Var, Node] = {}  # the names whose values the reader has been given
+        self._given: list[tuple[str, int | None]] = []  # each with its time
         self._example = False
 
     def of(self, formula: Expr, truth: bool, place: Place) -> Iterator[Reason]:
@@ -49,6 +51,10 @@ class _Account:
             case "and" | "or" if len(args) == 1 or truth == (op == "or"):
                 part = next(part for part in args if values.holds(part, place) == truth)
                 yield from self.of(part, truth, place)
+            case "and" if 1 < len(args) <= _MOST_BRANCHES:
+                for part in args[:-1]:
+                    self._suppose(part, True, place)
+                yield from self.of(args[-1], True, place)
             case "or" if args:
                 yield from self._branches(formula, place)
             case "not" if args[0].span != formula.span:
@@ -87,7 +93,8 @@ class _Account:
             yield from reasons if self._whole else islice(reasons, 2)
         if not self._whole and (others := len(formula.args) - _MOST_BRANCHES) > 0:
             rest = "other alternative" if others == 1 else f"{others} other alternatives"
-            yield Reason(f"The {rest} of that `or` fail{'s' * (others == 1)} too.", formula.span, self._state)
+            text = f"The {rest} of that `or` fail{'s' * (others == 1)} too."
+            yield Reason(text, formula.span, self._state(self._time))
 
     def _case(self, formula: Expr, truth: bool, place: Place) -> Iterator[Reason]:
         wanted = formula.value != "all"
@@ -100,10 +107,12 @@ class _Account:
         """No one case settles it, but one can serve as an example."""
         wanted = formula.value == "all"
         inner = self._values.case(formula, wanted, place)
-        yield from self._sentence(formula, truth, place, self._because(formula, place))
         if inner and not wanted and self._quotable(formula):
+            yield from self._sentence(formula, truth, place, "")
             self._example = True
             yield from islice(self._body(formula, wanted, inner), None if self._whole else 2)
+        else:
+            yield from self._sentence(formula, truth, place, self._because(formula, place))
 
     def _body(self, quantifier: Expr, truth: bool, place: Place) -> Iterator[Reason]:
         for name in (name for decl in quantifier.decls for name in decl.variables):
@@ -178,18 +187,21 @@ class _Account:
     def _equation(self, expr: Expr, place: Place) -> str:
         term = self._values.term(expr, place)
         known = expr.op in ("number", "string", "iden", "mark") or (
-            expr.op == "var" and term.op is Op.VARIABLE
+            expr.op == "var" and (term.op is Op.VARIABLE or self._told.get(expr.value) is term)
         )
         if known or not self._quotable(expr) or (expr.op == "sig" and expr.value.builtin):
             return ""
         if (rows := self._values.rows(term, place)) is None:
             return ""
         numeric = all(isinstance(atom, int) for row in rows for atom in row)
-        text, value = quoted(expr.span)[:-1], self._values.spelled(rows, braces=not numeric)
+        text = quoted(expr.span, _LONGEST_OPERAND)[:-1]
+        value = self._values.spelled(rows, braces=not numeric)
         return "" if value == f"{{{text[1:]}}}" else f"{text} = {value}`"
 
     def _choose(self, var: Var, place: Place) -> None:
         rows = self._values.rows(place.terms[var], place)
+        if not place.terms[var].timing:
+            self._told[var] = place.terms[var]
         if (
             rows is not None
             and var.span.source in self._sources
@@ -199,37 +211,55 @@ class _Account:
 
     def _suppose(self, formula: Expr, truth: bool, place: Place) -> None:
         if self._quotable(formula):
-            clause = f"{quoted(formula.span)} {'holds' if truth else 'does not hold'}"
-            self._given.append((clause, self._state_of(formula, place)))
+            clause = f"{_named(formula)} {'holds' if truth else 'does not hold'}"
+            self._given.append((clause, self._time_of(formula, place)))
 
-    def _state_of(self, formula: Expr, place: Place) -> int | None:
+    def _time_of(self, formula: Expr, place: Place) -> int | None:
         """None if the formula is the same in every state."""
+        varies = self._values.instance.is_trace and self._values.term(formula, place).timing
+        return place.time if varies else None
+
+    def _state(self, time: int | None) -> int | None:
         instance = self._values.instance
-        if not (instance.is_trace and self._values.term(formula, place).timing):
+        if time is None:
             return None
-        return instance.position(min(place.time, len(instance.states) - 1) if instance.stuck else place.time)
+        return instance.position(min(time, len(instance.states) - 1) if instance.stuck else time)
+
+    def _when(self, time: int | None) -> str:
+        """Words that move the account to this time. A loop may bring it to the same state again."""
+        if time is None or time == self._time:
+            return ""
+        before, self._time = self._time, time
+        if before is not None and self._state(before) == self._state(time):
+            return f"on {'a later' if time > before else 'an earlier'} visit to state {self._state(time)}, "
+        return f"in state {self._state(time)}, "
 
     def _sentence(self, formula: Expr, truth: bool, place: Place, because: str) -> Iterator[Reason]:
-        state = self._state_of(formula, place)
-        contrast = any(text.endswith("` holds") and when in (None, state) for text, when in self._given[-1:])
+        time = self._time_of(formula, place)
+        contrast = any(text.endswith(" holds") and when in (None, time) for text, when in self._given[-1:])
         verb = "holds" if truth else "does not" if contrast else "does not hold"
-        clause = f"{quoted(formula.span)} {verb}{because and ', because '}{because}"
-        yield from self._say(formula, clause, state)
+        yield from self._say(formula, f"{_named(formula)} {verb}{because and ', because '}{because}", time)
 
-    def _say(self, formula: Expr, clause: str, state: int | None) -> Iterator[Reason]:
+    def _say(self, formula: Expr, clause: str, time: int | None) -> Iterator[Reason]:
         if not self._quotable(formula):
             return
         opening = ["for example"] * self._example + [f"with {', '.join(self._chosen)}"] * bool(self._chosen)
-        clauses = []
-        for text, when in [*self._given, (clause, state)]:
-            clauses.append(text if when in (None, self._state) else f"in state {when}, {text}")
-            self._state = self._state if when is None else when
+        clauses = [self._when(when) + text for text, when in [*self._given, (clause, time)]]
         text = ", ".join([*opening, " and ".join(clauses)])
         self._chosen, self._given, self._example = [], [], False
-        yield Reason(f"{text[0].upper()}{text[1:]}.", formula.span, state)
+        yield Reason(f"{text[0].upper()}{text[1:]}.", formula.span, self._state(time))
 
     def _quotable(self, *exprs: Expr) -> bool:
         return all(expr.span.source in self._sources for expr in exprs)
+
+
+def _named(formula: Expr) -> str:
+    """The start of a long block would read as if it were all of it."""
+    while formula.op == "and" and len(formula.args) == 1:
+        formula = formula.args[0]
+    if formula.op == "and" and len(one_line(formula.span)) > LONGEST_QUOTE:
+        return f"the conjunction at line {formula.span.line}"
+    return quoted(formula.span)
 
 
 def _with_operands(expr: Expr) -> Iterator[Expr]:

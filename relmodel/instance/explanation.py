@@ -1,10 +1,12 @@
 """The reasons for a verdict, as plain data. In their texts, the model's own words stand between backticks."""
 
 import re
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from relmodel.source import Span
 
+LONGEST_QUOTE = 72
 _STRING_OR_COMMENT = r'((?<![\w"])"(?:\\.|[^"\\\n])*")|(?://|--).*|/\*[\s\S]*?\*/'
 
 
@@ -50,8 +52,17 @@ class Stage(NamedTuple):
     lines: tuple[str, ...]
 
 
-def quoted(span: Span, longest: int = 72) -> str:
-    """The model's text on one line, without comments, between backticks."""
-    bare = re.sub(_STRING_OR_COMMENT, lambda found: found[1] or " ", span.text)
-    text = " ".join(bare.split())
-    return f"`{text if len(text) <= longest else text[: longest - 4].rstrip() + ' ...'}`"
+def one_line(span: Span) -> str:
+    """The model's text without comments, line ends, or brackets around it all."""
+    text = " ".join(re.sub(_STRING_OR_COMMENT, lambda found: found[1] or " ", span.text).split())
+    while text.startswith("(") and all([*accumulate((c == "(") - (c == ")") for c in text)][:-1]):
+        text = text[1:-1].strip()
+    return text
+
+
+def shortened(text: str, longest: int = LONGEST_QUOTE) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 4].rstrip()} ..."
+
+
+def quoted(span: Span, longest: int = LONGEST_QUOTE) -> str:
+    return f"`{shortened(one_line(span), longest)}`"

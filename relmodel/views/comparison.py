@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TextIO
 
 from relmodel.instance.comparison import Comparison, Direction, Mutant
-from relmodel.instance.explanation import quoted
+from relmodel.instance.explanation import quoted, shortened
 from relmodel.source import Diagnostic
 from relmodel.source.render import printable
 from relmodel.views.explanation import cause_json, cause_lines, place_json, why_lines
@@ -57,8 +57,9 @@ class ComparisonText(Report):
         sizes = printable(searched_words(direction.searched))
         if direction.instance:
             yield self._palette.bad(f"{allowing} allows this, and {forbidding} forbids it (SAT)")
-            lines = describe(direction.instance, width_of(self.out) - 2, self._palette)
-            lines += ["It breaks:", *cause_lines(direction.broken, ""), *why_lines(direction.instance)]
+            room = width_of(self.out) - 2
+            lines = describe(direction.instance, room, self._palette)
+            lines += ["It breaks:", *cause_lines(direction.broken, ""), *why_lines(direction.instance, room)]
             yield from (f"  {line}" for line in lines)
         elif direction.verdict == "UNSAT":
             yield f"Whatever {allowing} allows, {forbidding} allows too (UNSAT)"
@@ -81,8 +82,7 @@ class ComparisonText(Report):
 
 
 def _change(mutant: Mutant) -> str:
-    replacement = " ".join(mutant.replacement.split())
-    replacement = replacement if len(replacement) <= 72 else f"{replacement[:68].rstrip()} ..."
+    replacement = shortened(" ".join(mutant.replacement.split()))
     change = f"{quoted(mutant.span)} {f'becomes `{replacement}`' if replacement else 'is dropped'}"
     note = f"by {mutant.killed_by}" if mutant.killed_by else mutant.reason
     return printable(f"line {mutant.span.line}: {change}{note and f' ({note})'}")

@@ -1,5 +1,7 @@
 """The reasons for a verdict, in words and as JSON, for every view that shows them."""
 
+import re
+from collections.abc import Iterator
 from os.path import basename
 from typing import Any
 
@@ -14,13 +16,33 @@ STUCK = (
 )
 STUCK_HINT = "Let the model do nothing in a step (stutter), or allow more steps."
 
+_MOST_CAUSES_QUOTED = 12
 
-def why_lines(instance: Instance) -> list[str]:
+
+def why_lines(instance: Instance, width: int | None = None) -> list[str]:
     """Why the claim is false in a counterexample."""
-    return [f"{'     ' if n else 'Why: '}{printable(reason.text)}" for n, reason in enumerate(instance.why)]
+    return [
+        line
+        for number, reason in enumerate(instance.why)
+        for line in _wrapped("     " if number else "Why: ", reason.text, "       ", width)
+    ]
 
 
-def explanation_lines(result: Result[Instance]) -> list[str]:
+def _wrapped(lead: str, text: str, indent: str, width: int | None) -> Iterator[str]:
+    """Lines end between clauses if they can, and never inside a quotation."""
+    line, empty = lead, True
+    quote = r"`[^`]*`"
+    for clause in re.findall(rf"(?:{quote}|.)+?(?:$|(?= (?:because|and) ))", printable(text)):
+        fits = width is None or len(indent + clause) <= width
+        for piece in [clause] if fits else re.findall(rf" *(?:{quote}|\S)+", clause):
+            if width is not None and not empty and len(line + piece) > width:
+                yield line
+                line, piece = indent, piece.lstrip()
+            line, empty = line + piece, False
+    yield line
+
+
+def explanation_lines(result: Result[Instance], width: int | None = None) -> list[str]:
     """Why there is no instance, or why the check is hollow."""
     summary, conflict, minimal, scope, settled = result.explanation
     if result.verdict != "UNSAT":
@@ -30,10 +52,16 @@ def explanation_lines(result: Result[Instance]) -> list[str]:
     if not settled and not result.vacuous:
         what = "whether this check is hollow" if result.kind == "check" else "which constraints conflict"
         return [f"The budget ran out before it was settled {what}; --explain lifts it."]
-    lines = [printable(summary)] if summary else []
-    lines += cause_lines(conflict, result.file)
-    if not minimal:
-        lines.append("Some of them may not be needed.")
+    lines = [*_wrapped("", summary, "", width)] if summary else []
+    if not minimal and len(conflict) > _MOST_CAUSES_QUOTED:
+        places = ", ".join(
+            dict.fromkeys(_place(cause, result.file).removeprefix("line ") for cause in conflict)
+        )
+        lines += _wrapped("  ", f"{len(conflict)} constraints, at lines {places}", "  ", width)
+        lines.append("The budget ran out before they were narrowed down; --explain lifts it.")
+    else:
+        lines += cause_lines(conflict, result.file)
+        lines += [] if minimal else ["Some of them may not be needed."]
     if scope:
         found = "there is an instance" if result.kind == "run" else "the conflict is gone"
         lines.append(f"The scope is to blame: {found} with `for {printable(scope)}`.")
@@ -55,16 +83,16 @@ def pipeline_lines(result: Result[Instance]) -> list[str]:
 
 def cause_lines(causes: tuple[Cause, ...], file: str) -> list[str]:
     """One indented line for each. A cause outside `file` has its file's name."""
-    places = [
-        f"line {cause.line}"
-        if cause.span.source.name == file
-        else f"{basename(cause.span.source.name)}:{cause.line}"
-        for cause in causes
-    ]
+    places = [_place(cause, file) for cause in causes]
     room = max(map(len, places), default=0)
     return [
         printable(f"  {place:<{room}}  {cause.text}") for place, cause in zip(places, causes, strict=True)
     ]
+
+
+def _place(cause: Cause, file: str) -> str:
+    name = cause.span.source.name
+    return f"line {cause.line}" if name == file else f"{basename(name)}:{cause.line}"
 
 
 def reason_json(reason: Reason) -> dict[str, Any]:

@@ -68,7 +68,7 @@ class TextReport(Report):
             self._note(STUCK)
             self._show(result, result.stuck, 2 * _INDENT)
             self._note(STUCK_HINT)
-        for line in explanation_lines(result):
+        for line in explanation_lines(result, self._width - len(_INDENT)):
             self._note(line)
         if result.verdict == "SAT" and result.kind == "check":
             self._note(self._palette.faint("SAT on a check means the claim is false."))
@@ -117,7 +117,7 @@ class TextReport(Report):
             lines = given_lines(result.given, instance, room, self._palette, mark)
         else:
             lines = describe(instance, room, self._palette, mark)
-        lines += why_lines(instance)
+        lines += why_lines(instance, room)
         self.out.write("".join(f"{indent}{line}\n" for line in lines))
         self._gap = True
 
