@@ -70,7 +70,7 @@ def answer(subject: Subject, index: int, context: Context) -> Iterator[Found | d
                 if count == wanted:
                     break
             elif outcome.verdict == "UNKNOWN":
-                yield _undecided(outcome, lowered)
+                yield _undecided(outcome, subject, command, lowered)
                 return
             elif count:
                 yield {"exhausted": True}
@@ -133,16 +133,20 @@ def _refuted(outcome: Outcome, settings: Settings, is_check: bool) -> dict[str, 
     }
 
 
-def _undecided(outcome: Outcome, lowered: Lowered) -> dict[str, Any]:
-    if not outcome.culprit:
+def _undecided(outcome: Outcome, subject: Subject, command: Command, lowered: Lowered) -> dict[str, Any]:
+    span = outcome.culprit or (command.span if outcome.reason.startswith("this command needs") else None)
+    if not span:
         return {"reason": outcome.reason}
-    culprit = Diagnostic("warning", outcome.culprit, outcome.reason, scope_to_lower(lowered))
+    hint = "give fewer rows, or leave fewer of their values open" if subject.data else scope_to_lower(lowered)
+    culprit = Diagnostic("warning", span, outcome.reason, hint)
     return {"reason": outcome.reason, "diagnostics": (*lowered.warnings, culprit)}
 
 
 def scope_to_lower(lowered: Lowered) -> str:
     legend = lowered.legend
     sizes = [(size.most, f"`{size.sig}`, now {size.most}") for size in legend.sizes if not size.implied]
+    if legend.sequence:
+        sizes.append((legend.sequence, f"`seq`, now {legend.sequence}"))
     if legend.integers_matter:
         sizes.append((2**legend.width, f"`Int`, now {legend.width} bits"))
     return f"lower the scope of {max(sizes)[1]}" if sizes else ""

@@ -1,5 +1,7 @@
 """Evaluating a user's expression in an instance, with the instance's own names for atoms."""
 
+from collections import Counter
+
 from relmodel.api.subject import Found
 from relmodel.engine.recheck import evaluator_for
 from relmodel.instance import Atom, Rows
@@ -16,7 +18,15 @@ def evaluate(model: Model, lowered: Lowered, found: Found, text: str, state: int
     source = Source("<expression>", text)
     whole = Span(source, 0, len(text))
     values = _named_values(model, found, whole)
-    expression = check_expression(model, source, {var.name: var for var in values})
+    try:
+        expression = check_expression(model, source, {var.name: var for var in values})
+    except ModelError as refusal:
+        # A field called `next` or `max` is ambiguous alone, but the instance shows it under that name.
+        values |= _fields_first(model, lowered, whole)
+        try:
+            expression = check_expression(model, source, {var.name: var for var in values})
+        except ModelError:
+            raise refusal from None
     term = lowered.term(expression, values)
     try:
         value = evaluator_for(lowered.problem, Solution(found.states, found.instance.loop)).value(
@@ -28,6 +38,17 @@ def evaluate(model: Model, lowered: Lowered, found: Found, text: str, state: int
         return value
     names: dict[Atom, Atom] = dict(found.names.items())
     return frozenset(tuple(names.get(atom, atom) for atom in row) for row in value)
+
+
+def _fields_first(model: Model, lowered: Lowered, whole: Span) -> dict[Var, Node]:
+    """The fields that the text may mention, as variables, which come before a function of the same name."""
+    own = [field for field in model.fields if not field.sig.library]
+    names = Counter(field.name for field in own)
+    return {
+        Var(field.name, whole, field.type): lowered.terms.field(field)
+        for field in own
+        if names[field.name] == 1 and field.name in whole.text
+    }
 
 
 def _named_values(model: Model, found: Found, whole: Span) -> dict[Var, Node]:

@@ -143,6 +143,21 @@ class Model:
         """The model with another text for its own file, and the same modules. Raises ModelError."""
         return _restore((source, *self.typed.sources[1:]))
 
+    def extended(self, text: str) -> "Model":
+        """The model with more paragraphs after its own. An error in them is placed in `text`."""
+        own, added = self.typed.sources[0], Source("<added>", text)
+        whole, offset = own._replace(text=f"{own.text}\n{text}"), len(own.text) + 1
+
+        def placed(span: Span) -> Span:
+            is_added = span.source == whole and span.start >= offset
+            return Span(added, span.start - offset, span.end - offset) if is_added else span
+
+        try:
+            return self.edited(whole)
+        except ModelError as refusal:
+            errors = [each for each in refusal.diagnostics if each.severity == "error"]
+            raise ModelError([each._replace(span=placed(each.span)) for each in errors]) from None
+
     @property
     def stem(self) -> str:
         return os.path.splitext(os.path.basename(self.name))[0]

@@ -39,6 +39,7 @@ Examples:
 @shared.output
 @shared.hide
 @shared.project
+@shared.inside
 @shared.searching
 @shared.watch
 def check(**arguments: Any) -> None:
@@ -56,6 +57,7 @@ def check(**arguments: Any) -> None:
 @shared.output
 @shared.hide
 @shared.project
+@shared.inside
 @shared.searching
 @shared.watch
 def run(**arguments: Any) -> None:
@@ -79,7 +81,7 @@ def _execute(
     start: Callable[..., Session],
     **given: Any,
 ) -> None:
-    output = reporting(files, *map(given.pop, ("format", "output", "hide", "project")))
+    output = reporting(files, *map(given.pop, ("format", "output", "hide", "project", "inside")))
     options = shared.checked(**given)
     with output as report, start(report, options.jobs) as session:
         for report_next in session.pool.look_ahead(_plan(session, kinds, files, patterns, options)):

@@ -51,6 +51,9 @@ project = click.option(
     metavar="SIG|none",
     help="Draw a picture per atom of SIG.  [default: an ordered Time or State]",
 )
+inside = click.option(
+    "--inside", multiple=True, metavar="FIELDS|none", help="Write these fields inside the boxes of pictures."
+)
 ints = click.option(
     "--ints",
     type=click.Choice(["exact", "wrap"]),

@@ -15,6 +15,7 @@ _LISTED = pytest.StashKey[Collection[Path]]()
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("relmodel_files", "models to test, as paths or globs from the root folder", type="args")
     parser.addini("relmodel_timeout", "seconds allowed to each command of a model")
+    parser.addini("relmodel_ints", "`exact` integers, or `wrap` as in Alloy", default="exact")
     group = parser.getgroup("relmodel")
     group.addoption("--relmodel", action="store_true", help="test every .rm and .als file that is met")
     group.addoption("--relmodel-scope", metavar="TEXT", help='replace the scopes: 5, or "4 but 2 Book"')

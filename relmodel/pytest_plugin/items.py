@@ -50,7 +50,8 @@ class CommandTest(pytest.Item):
             timeout = float(seconds) if seconds else None
         except ValueError:
             raise OptionError(f"relmodel's timeout must be a number of seconds, not `{seconds}`") from None
-        result = self.model.solve(self.command, scope=config.getoption("relmodel_scope"), timeout=timeout)
+        scope, ints = config.getoption("relmodel_scope"), config.getini("relmodel_ints")
+        result = self.model.solve(self.command, scope=scope, ints=ints, timeout=timeout)
         _warn(result.diagnostics)
         if not result.ok:
             pytest.fail(f"{result}\n\n{result.file}:{result.line}", pytrace=False)

@@ -63,7 +63,7 @@ def breach_json(breach: Breach) -> dict[str, Any]:
 
 
 def _offence_words(offence: Offence) -> str:
-    values = ", ".join(f"{name} = {_tuple(row)}" for name, row in offence.values.items())
+    values = ", ".join(f"{name} = " * (name != "this") + _tuple(row) for name, row in offence.values.items())
     parts = [] if offence.state is None else [f"state {offence.state}"]
     parts += [", ".join(offence.places), values, ", ".join(map(_tuple, offence.rows))]
     return ": ".join(filter(None, parts))

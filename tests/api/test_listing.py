@@ -80,6 +80,21 @@ def test_by_looks_only_at_what_it_names(command, by, number):
     assert model.count(command, by=by).total == len(list(model.instances(command, by=by))) == number
 
 
+def test_what_by_leaves_out_is_as_small_as_can_be():
+    model = relmodel.loads("sig Tag {} sig Item { price: one Int, tags: set Tag } run { some Item } for 4")
+    for options in ({}, {"diverse": True}):
+        _, *others = model.instances(by="Item", **options)
+        assert sorted(len(each["Item"]) for each in others) == [2, 3, 4]
+        assert all(each.eval("no Tag and Item.price = 0") for each in others)
+
+
+def test_a_model_can_be_extended():
+    model = relmodel.loads("sig A {}\nrun {}")
+    assert model.extended("check Few { lone A }").solve("Few").verdict == "SAT"
+    with pytest.raises(relmodel.ModelError, match="<added>:1:12: .*`B`"):
+        model.extended("run { some B }")
+
+
 def test_by_refuses_a_slip_even_for_one_instance():
     with pytest.raises(relmodel.ModelError, match="did you mean `items`"):
         relmodel.loads(SHOP).solve(by="Order,itemz")

@@ -26,6 +26,12 @@ def plain(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name).casefold()
 
 
+def _spellings(sig: Sig) -> tuple[str, ...]:
+    """Tables are often named in the plural."""
+    name = plain(sig.name)
+    return name, f"{name}s", f"{name}es", f"{name.removesuffix('y')}ies"
+
+
 def lineage(sig: Sig) -> list[Sig]:
     """The signature and those that it extends or is a subset of, nearest first."""
     above = [parent for parent in (sig.parent, *sig.subset_of) if parent and not parent.builtin]
@@ -45,7 +51,7 @@ class Catalogue:
         listings: Listings = {}
         everything: list[Entry] = [*self._sigs, *self._fields]
         for table in tables:
-            entry = _meaning(table.name, everything, table.place)
+            entry = self._namesake(table) or _meaning(table.name, everything, table.place)
             if entry is None:
                 self._strangers.append(("table", table.name, table.place, everything))
             elif isinstance(entry, Sig) and table.header:
@@ -64,6 +70,15 @@ class Catalogue:
                 raise ModelError.at(Span(source, *word.span()), f"`{word[0]}` is not a signature or a field")
             labels.add(entry.label)
         return frozenset(labels)
+
+    def _namesake(self, table: Table) -> Sig | None:
+        """`member.csv` with ids of its own is about `Member`, even if there is a field `member` too."""
+        titles = {plain(title).removesuffix("id") for title in table.header or ()}
+        sigs = [sig for sig in self._sigs if plain(table.name) in _spellings(sig)]
+        fields = [field for field in self._fields if plain(field.name) == plain(table.name)]
+        owners = {plain(each.name) for field in fields for each in lineage(field.sig)}
+        has_ids = not titles.isdisjoint(["", *(plain(sig.name) for sig in sigs)])
+        return sigs[0] if len(sigs) == 1 and fields and has_ids and titles.isdisjoint(owners) else None
 
     def _records(self, sig: Sig, table: Table, listings: Listings) -> None:
         """A row for each atom: its id, and a column for each of some fields."""
@@ -117,6 +132,7 @@ def _meaning(name: str, entries: Sequence[Entry], place: Place) -> Entry | None:
         [entry for entry in entries if entry.name == name],
         [entry for entry in entries if loose in (plain(entry.label), plain(entry.name))],
         [entry for entry in entries if isinstance(entry, Field) and loose == f"{plain(entry.name)}id"],
+        [entry for entry in entries if isinstance(entry, Sig) and loose in _spellings(entry)],
     ):
         if len(meant) > 1:
             labels = " or ".join(f"`{entry.label}`" for entry in meant)

@@ -131,6 +131,8 @@ def _csv(path: str) -> Table:
 
 def _json(path: str) -> Reading:
     source = _text(path)
+    if not source.text.strip():
+        raise _whole(path).error("this file is empty")
 
     def unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         values: dict[str, Any] = {}

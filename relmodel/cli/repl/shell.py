@@ -22,7 +22,9 @@ from relmodel.views.wording import noun_for
 # Each word, what may follow it, and what it does. The method `_word` does that.
 _WORDS = {
     "commands": ("", "list the model's commands"),
-    "use": ("COMMAND", "execute a command, by its name or index; `run` and `check` do the same"),
+    "use": ("COMMAND", "execute one of them, by its name or index"),
+    "run": ("...", "the same, or a new command: `run { some Book } for 5`"),
+    "check": ("...", "likewise: `check { lone Book }`"),
     "next": ("", "the next instance"),
     "back": ("", "the one before"),
     "show": ("", "this instance again"),
@@ -41,7 +43,7 @@ _WORDS = {
     "help": ("", "this list"),
     "quit": ("", "leave; so does Ctrl-D"),
 }
-_ALIASES = {"run": "use", "check": "use", "exit": "quit", "?": "help"}
+_ALIASES = {"exit": "quit", "?": "help"}
 _KEYWORDS = "all some no one lone disj sum let in and or not implies iff always eventually univ iden none"
 
 
@@ -55,6 +57,7 @@ class Shell:
         self._options: dict[str, Any] = {**options, "require": ()}
         self._model: Model | None = None
         self._command: Command | None = None
+        self._typed_in = ""  # the command's text, if it is not one of the file's
         self._tour: Tour | None = None
         self._time = 0
 
@@ -91,7 +94,7 @@ class Shell:
         words = [] if before else [*_WORDS, *(f":{word}" for word in _WORDS)]
         if self._model is None:
             return words
-        if len(before) == 1 and _ALIASES.get(before[0], before[0]) == "use":
+        if len(before) == 1 and before[0].removeprefix(":") in ("use", "run", "check"):
             return list(dict.fromkeys(command.name for command in self._model.commands))
         typed, instance = self._model.typed, self._tour and self._tour.current
         words += [sig.label for sig in typed.sigs if not (sig.library and sig.private)]
@@ -137,7 +140,9 @@ class Shell:
         self._tell(*model.warnings)
         alike = [command for command in model.commands if command.name == self._command.name]
         self._model, index = model, self._command.index
-        if alike:
+        if self._typed_in:
+            self._restart(self._typed_in)
+        elif alike:
             self._restart(min(alike, key=lambda command: abs(command.index - index)))
         else:
             self.close()
@@ -153,6 +158,18 @@ class Shell:
             self._restart(self._loaded().command(pattern), require=())
         else:
             self._commands()
+
+    def _run(self, rest: str, kind: str = "run") -> None:
+        model, (name, _, scope) = self._loaded(), rest.partition(" for ")
+        if not (name.isdecimal() or any(each.matches(name) for each in model.commands)) and rest:
+            self._restart(f"{kind} {rest}", require=(), scope=None)
+        elif scope:
+            self._restart(model.command(name), require=(), scope=scope)
+        else:
+            self._use(rest)
+
+    def _check(self, rest: str) -> None:
+        self._run(rest, "check")
 
     def _require(self, formula: str) -> None:
         required = self._options["require"]
@@ -172,13 +189,16 @@ class Shell:
     def _by(self, names: str) -> None:
         self._restart(self._chosen(), by=names)
 
-    def _restart(self, command: Command, **changes: Any) -> None:
-        options = self._options | changes
-        tour = Tour(self._loaded(), command, **options)
+    def _restart(self, chosen: Command | str, **changes: Any) -> None:
+        options, typed_in = self._options | changes, chosen if isinstance(chosen, str) else ""
+        model = self._loaded().extended(typed_in) if typed_in else self._loaded()
+        command = model.commands[-1] if isinstance(chosen, str) else chosen
+        tour = Tour(model, command, **options)
         with suppress(Undecided):  # the result says so
             tour.next()
         self.close()
         self._options, self._command, self._tour, self._time = options, command, tour, 0
+        self._typed_in = typed_in
         self._tell(*tour.result.diagnostics)
         self._show()
         if options["require"] and not tour.current:
@@ -259,11 +279,11 @@ class Shell:
             raise OptionError("the model has errors; mend them, and `reload`")
         return self._model
 
-    def _chosen(self) -> Command:
+    def _chosen(self) -> Command | str:
         self._loaded()
         if self._command is None:
             raise OptionError("choose a command first, as in `use 0`; `commands` lists them")
-        return self._command
+        return self._typed_in or self._command
 
     def _touring(self) -> Tour:
         self._chosen()

@@ -156,6 +156,30 @@ def test_data_is_the_first_state_of_a_trace():
     assert model.solve(given={"L": ["a"], "On": ["a"]}).given.broken
 
 
+BOOKINGS = """
+sig Room {}
+sig Stay { room: one Room, from, to: one Int }
+fact { all s: Stay | s.from < s.to }
+fact Apart { all disj a, b: Stay | a.room = b.room implies (a.to <= b.from or b.to <= a.from) }
+run {}
+"""
+
+
+def stays(number, **last):
+    rows = [{"id": n, "room": n // 2, "from": n % 2 * 10, "to": n % 2 * 10 + 10} for n in range(number)]
+    return {"Room": range(number // 2), "Stay": [*rows[:-1], rows[-1] | last]}
+
+
+def test_a_long_table_is_completed_under_a_fact_about_all_pairs_of_rows():
+    instance = relmodel.loads(BOOKINGS).solve(given=stays(3600, **{"from": ...})).instance
+    assert 10 <= dict(instance["from"])["Stay$3599"] < 20
+
+
+def test_a_long_table_that_cannot_be_completed_names_the_fact():
+    result = relmodel.loads(BOOKINGS).solve(given=stays(200, **{"from": ..., "to": 5}))
+    assert (result.verdict, [breach.label for breach in result.given.breaches]) == ("UNSAT", ["fact Apart"])
+
+
 def test_ten_thousand_rows():
     customers = [{"id": n, "email": f"{n}@x", "referrer": n // 2 or None} for n in range(1, 2001)]
     data = shop(

@@ -36,6 +36,13 @@ def test_a_field_may_have_a_table_of_its_own(text, tmp_path):
     assert read(tmp_path, Item=ITEMS, tags=text).instance["tags"] == {("Item$1", "red")}
 
 
+@pytest.mark.parametrize("name", ["Tag", "tag", "TAGS"])
+def test_a_table_of_ids_is_about_the_signature_and_not_a_field_of_its_name(name, tmp_path):
+    (tmp_path / f"{name}.csv").write_text("id,colour\n1,red\n2,blue\n")
+    instance = relmodel.loads("sig Tag {} sig Item { tag: lone Tag } run {}").solve(given=tmp_path).instance
+    assert instance["Tag"] == {("Tag$1",), ("Tag$2",)}
+
+
 def test_offences_name_the_line(tmp_path):
     (breach,) = read(tmp_path, Item=ITEMS + "\n3,7,9\n").given.breaches
     assert breach.offences[0].places == ("Item.csv:5",)
@@ -71,6 +78,7 @@ def test_refusals(files, message, tmp_path):
     ("text", "message"),
     [
         ('{\n"Item": [1,]}', "data.json:2:1: .*not JSON"),
+        ("", "data.json: this file is empty"),
         ("[1]", "not an instance"),
         ('{"Item": [1], "Item": [2]}', "occurs twice"),
         ('{"states": [{}], "loop": 3}', "index of one"),
