@@ -8,14 +8,13 @@ import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
-from xml.etree import ElementTree
 
 import click
 
 import relmodel
 from bench.tools import EXISTING
 from relmodel.instance import Instance
-from relmodel.views.xml import WIDEST, as_xml
+from relmodel.views.xml import WIDEST, as_xml, bit_width
 
 
 def facts(instance: Instance) -> set[str]:
@@ -41,12 +40,11 @@ def main(models: tuple[Path, ...], jar: Path, limit: float) -> None:
             for result in relmodel.load(path).solve_all(timeout=limit):
                 if not result.instance:
                     continue
-                text = as_xml(result, result.instance)
-                if int(ElementTree.fromstring(text)[0].attrib["bitwidth"]) > WIDEST:
+                if bit_width(result, result.instance) > WIDEST:
                     print(f"{path} {result.name}: left out, as its integers are too wide for Alloy")
                 else:
                     file = Path(scratch, f"{len(written)}.xml")
-                    file.write_text(text, "utf-8")
+                    file.write_text(as_xml(result, result.instance), "utf-8")
                     written[str(file)] = (f"{path} {result.name}", facts(result.instance))
         reader = ["java", "-Dfile.encoding=UTF-8", "-cp", jar, Path(__file__).with_name("XmlReader.java")]
         output = subprocess.run([*map(str, reader), *written], check=True, stdout=subprocess.PIPE).stdout

@@ -26,7 +26,7 @@ def register(shell: Any) -> None:
         """Execute the commands of the model in this cell, and draw their results.
 
         %%relmodel [NAME] [-c X] [--scope TEXT] [-n N] [--ints exact|wrap] [--timeout SECONDS]
-                   [--hide NAME] [--project SIG] [--inside NAME]
+                   [--solver NAME] [--explain] [--steps] [--hide NAMES] [--project SIG] [--inside FIELDS]
 
         NAME becomes a Python variable that holds the model.
         """
@@ -44,6 +44,9 @@ def _parse(line: str) -> dict[str, Any]:
     parser.add_argument("-n", "--instances", type=lambda n: int(n) if n.isdecimal() else n, default=1)
     parser.add_argument("--ints", default="exact")
     parser.add_argument("--timeout", type=float)
+    parser.add_argument("--solver", default=argparse.SUPPRESS)
+    parser.add_argument("--explain", action="store_true")
+    parser.add_argument("--steps", action="store_true")
     parser.add_argument("--hide", action="append", default=[])
     parser.add_argument("--project")
     parser.add_argument("--inside", action="append", default=[])

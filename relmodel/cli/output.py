@@ -69,7 +69,7 @@ def reporting(
     output: str | None,
     hide: Sequence[str],
     project: str | None,
-    inside: Sequence[str] = (),
+    inside: Sequence[str],
 ) -> Iterator[Report]:
     format = format_for(format, output, "text", list(FORMATS))
     if (hide or project or inside) and format not in PICTURES:

@@ -18,7 +18,7 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def as_xml(result: Result[Instance], instance: Instance) -> str:
     """A trace has one `<instance>` element for each state."""
     root, writer = Element("alloy", builddate="unknown"), _Writer(instance)
-    header = _header(result, instance, writer.integers)
+    header = _header(result, instance)
     for state in instance.states:
         writer.fill(SubElement(root, "instance", header), state)
     indent(root)
@@ -26,11 +26,16 @@ def as_xml(result: Result[Instance], instance: Instance) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{written}\n'
 
 
-def _header(result: Result[Instance], instance: Instance, integers: Iterable[int]) -> dict[str, str]:
-    searched, length = result.searched, len(instance.states)
+def bit_width(result: Result[Instance], instance: Instance) -> int:
+    """The one that was searched, cut down as near to WIDEST as the instance's integers allow."""
+    searched, integers = result.searched, _Writer(instance).integers
     width = (searched.integers.stop - 1).bit_length() + 1 if searched and searched.integers else 4
     needed = max((max(number, ~number).bit_length() + 1 for number in integers), default=1)
-    width = max(min(width, WIDEST), needed)
+    return max(min(width, WIDEST), needed)
+
+
+def _header(result: Result[Instance], instance: Instance) -> dict[str, str]:
+    searched, length, width = result.searched, len(instance.states), bit_width(result, instance)
     sequence = searched.sequence if searched and searched.sequence is not None else 4
     least, most = searched.steps if searched and searched.steps else (-1, -1)
     header = {
@@ -137,4 +142,11 @@ class XmlReport(GatheringReport):
                 "choose a command with -c, or write them all with -o FOLDER/",
                 file=self.err,
             )
-        return as_xml(*found[0]).encode() if found else b""
+        if not found:
+            return b""
+        if (width := bit_width(*found[0])) > WIDEST:
+            print(
+                f"note: this instance has integers of {width} bits, which may be too wide for Alloy",
+                file=self.err,
+            )
+        return as_xml(*found[0]).encode()

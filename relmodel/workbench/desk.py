@@ -43,7 +43,7 @@ class Desk:
         self._chores = Chores(self._report)
         self._model: Model | None = None
         self._chosen = 0
-        self._scopes: dict[tuple[str, str], str] = {}  # by a command's kind and name, to outlast a save
+        self._scopes: dict[tuple[object, ...], str] = {}
         self._answers: dict[int, parts.Answer] = {}
         self._tour: Tour | None = None
         self._exhausted = False
@@ -123,7 +123,11 @@ class Desk:
             self._notice = "" if matching else no_match(self._pattern or 0, model.commands)
             return min(matching, default=0)
         old = self._model.commands[self._chosen]
-        same = [command.index for command in model.commands if _key(command) == _key(old)]
+        same = [
+            command.index
+            for command in model.commands
+            if (command.kind, command.name) == (old.kind, old.name)
+        ]
         return min(same or range(len(model.commands)), key=lambda index: abs(index - old.index))
 
     def _choose(self, model: Model, index: int, state: int | None = 0) -> None:
@@ -280,8 +284,9 @@ class Desk:
         self.changed = asyncio.Event()
 
 
-def _key(command: Command) -> tuple[str, str]:
-    return command.kind, command.name
+def _key(command: Command) -> tuple[object, ...]:
+    """A scope that was set in the page outlasts a save, unless that changes the written one."""
+    return command.kind, command.name, command.scope
 
 
 def _undecided(model: Model, command: Command, reason: str) -> Result:

@@ -34,6 +34,7 @@ def _brief(answer: Answer | None) -> dict[str, str]:
     }[answer.verdict]
     sign = "\u2713" if answer.ok else "\u2717" if answer.failed else "?"
     if answer.expect is not None and answer.verdict != "UNKNOWN" and not answer.vacuous:
+        words = words.removesuffix(": a counterexample")
         words += ", as expected" if answer.ok else ", NOT as expected"
     return {"words": f"{sign} {words}", "tone": captions.tone(answer)}
 

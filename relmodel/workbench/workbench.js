@@ -34,8 +34,9 @@ const parts = {
   commands({ list, chosen }) {
     const items = list.map(({ kind, name, words, tone }, index) => {
       const properties = { ariaCurrent: index === chosen, onclick: () => send("choose", { index }) };
+      const humps = name.split(/(?<=[a-z_])(?=[A-Z])/).flatMap((hump) => [hump, make("wbr")]);
       const verdict = make("small", { className: `rm-${tone}` }, words);
-      return make("li", {}, make("button", properties, `${kind} `, make("b", {}, name), verdict));
+      return make("li", {}, make("button", properties, `${kind} `, make("b", {}, ...humps), verdict));
     });
     const moved = ui.commands.children[chosen]?.firstChild.ariaCurrent !== "true";
     refill(ui.commands, () => ui.commands.replaceChildren(...items));
@@ -215,7 +216,7 @@ ui.expression.onkeydown = (event) => {
   ui.expression.value = asked[recalled] ?? "";
 };
 
-const moveCommand = (by) => ui.commands.children[display.commands.chosen + by]?.firstChild.click();
+const moveCommand = (by) => ui.commands.children[display.commands?.chosen + by]?.firstChild.click();
 const move = (by) => (ui.instance.querySelector(".rm-trace") ? stepper.step(by) : stepper?.slide(by));
 const keys = {
   j: () => moveCommand(1),

@@ -44,12 +44,25 @@ def test_a_picture_has_every_verdict_and_the_reasons(cli):
         assert "check Empty: FALSE" in call.err
 
 
+def test_a_page_has_hollow_checks_and_warnings_but_no_folders(cli):
+    model = "sig A { n: Int }\nfact Bare { no A }\ncheck Idle { all a: A | a.n + 1 > a.n }"
+    cli("commands", "m.rm", m=model)
+    page = cli("check", str(Path("m.rm").resolve()), "--format", "html").out
+    assert all(words in page for words in ("HOLLOW", "fact Bare", "<b>warning:</b>", "m.rm:3:"))
+    assert str(Path.cwd()) not in page
+
+
 def test_a_folder_gets_a_file_per_instance(cli):
     call = cli("check", "m.rm", "--format", "xml", "-n", "2", "-o", "out/", m=MODEL)
     names = ["m.0.Empty.1.xml", "m.0.Empty.2.xml", "m.1.Two.1.xml", "m.1.Two.2.xml"]
     assert call.out.split() == [f"out/{name}" for name in names]
     assert sorted(path.name for path in Path("out").iterdir()) == names
     assert "first of 2" in cli("check", "m.rm", "--format", "xml").err
+
+
+def test_xml_says_when_its_integers_are_too_wide_for_alloy(cli):
+    call = cli("run", "m.rm", "--format", "xml", m="one sig A { n: Int } run { A.n = 100000 }")
+    assert 'bitwidth="18"' in call.out and "18 bits" in call.err
 
 
 def test_nothing_is_lost(cli):
@@ -77,6 +90,8 @@ def test_refusals(cli, arguments, message):
 def test_hiding_and_unknown_names(cli):
     call = cli("run", "m.rm", "--format", "svg", "--hide", "f,g", "--project", "Q", m=MODEL)
     assert "P$1" in call.out and ">f</text>" not in call.out
+    assert "f: P$" in cli("run", "m.rm", "--format", "svg", "--inside", "f").out
+    assert "cannot write `P` inside" in cli("run", "m.rm", "--format", "dot", "--inside", "P").err
     assert "cannot hide `g`" in call.err and "cannot project over `Q`" in call.err
 
 

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+import relmodel
 from relmodel.cli.main import run
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -99,6 +100,10 @@ def test_scopes(page, show):
     expect(page.locator("#verdict .rm-error")).to_contain_text("Unknown")
     page.click("#written")
     expect(page.locator("#verdict")).to_contain_text("up to 3 A")
+    page.get_by_label("overall").fill("4")
+    expect(page.locator("#verdict")).to_contain_text("up to 4 A")
+    show("sig A, B {}\nrun Pair { #A = 2 } for 3", "up to 4 A, 4 B")
+    show("sig A, B {}\nrun Pair { #A = 2 } for 5", "up to 5 A, 5 B")
 
 
 def test_saving_shows_errors_warnings_and_hollow_checks(page, show, server):
@@ -220,3 +225,12 @@ def test_the_html_page_works_offline(page, tmp_path):
     page.get_by_role("button", name="All states").click()
     expect(page.locator(".rm-frame:visible")).to_have_count(3)
     assert page.locator("b").count() == 0
+
+
+def test_results_stay_legible_in_a_dark_notebook(browser):
+    theme = "<style>.output :not(pre) > code { background: #000; color: #000 }</style>"
+    shown = relmodel.loads(FRIENDS).solve()._repr_html_()
+    with browser.new_page() as page:
+        page.set_content(f'{theme}<body data-jp-theme-light="false"><div class="output">{shown}</div>')
+        expect(page.locator("code").first).to_have_css("background-color", "rgb(35, 40, 50)")
+        expect(page.locator("code").first).to_have_css("color", "rgb(232, 234, 238)")

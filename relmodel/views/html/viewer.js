@@ -83,7 +83,7 @@ function addStepper(instance, start = {}) {
   if (instance.classList.contains("rm-trace")) {
     const firsts = frames.filter((frame) => frame.dataset.atom === atoms[0]);
     const events = firsts.map((frame) => frame.dataset.event ?? "");
-    const roomy = events.join("").length + 6 * events.length < 170; // about two lines
+    const roomy = events.join("").length + 6 * events.length < 220; // about two lines
     firsts.forEach((frame, state) => {
       const className = frame.classList.contains("rm-marked") ? "rm-marked" : "";
       const onclick = () => show(state, stepper.atom);

@@ -16,6 +16,7 @@ _COLOURS = {"new": colours.NEW, "gone": colours.GONE}
 _WRAP = 36  # characters
 _SIZES = {"title": 14, "tag": 12, "value": 12, "witness": 13}
 _MOST_BOXES, _MOST_ARROWS, _MOST_LABELS, _MOST_LINES = 60, 100, 160, 30
+_MOST_CYCLES = 40  # arrows beyond one for each box
 _MOST_ROWS, _ROWS_PER_TABLE, _MOST_ITEMS = 400, 50, 12
 
 
@@ -26,7 +27,7 @@ def is_readable(scenes: Sequence[Scene]) -> bool:
     return (
         len(boxes) <= _MOST_BOXES
         and len(links) <= _MOST_ARROWS
-        and all(len(scene.arrows) <= 16 + 3 * len(scene.boxes) for scene in scenes)
+        and all(len(scene.arrows) <= len(scene.boxes) + _MOST_CYCLES for scene in scenes)
         and all(sum(map(len, scene.arrows.values())) <= _MOST_LABELS for scene in scenes)
         and all(len(_wrapped(box.lines)) <= _MOST_LINES for scene in scenes for box in scene.boxes.values())
     )
