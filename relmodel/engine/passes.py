@@ -19,6 +19,7 @@ OPTIMISATIONS = (
     "tallies",  # compare sizes in unary
     "settle",  # put constants for the tuples that simple constraints force
     "small first",  # look among a few atoms before translating a large scope
+    "race",  # once a search is hard, take turns without symmetry breaking, and use a second core
     "induction",  # for traces of any length, try plain induction before PDR
     "prefixes",  # search for a bad prefix before any loop; without it, no stuck prefix is reported
 )

@@ -4,7 +4,8 @@ A quantifier too large to expand is refined by counterexamples: where the solver
 witness, a second search looks for one, and if there is one the solver is told and asked again.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from types import TracebackType
 from typing import Self
 
@@ -17,7 +18,7 @@ from relmodel.kernel.interchangeable import interchangeable
 from relmodel.kernel.nodes import Node
 from relmodel.kernel.passes.subproblem import witness_problem
 from relmodel.kernel.problem import Problem, Rows, Solution, TooLarge
-from relmodel.sat import open_solver
+from relmodel.sat import Solver, open_solver
 from relmodel.translate.bindings import LAP, STATE
 from relmodel.translate.grounder import Site
 from relmodel.translate.quantifiers import refine
@@ -26,6 +27,10 @@ from relmodel.translate.translation import Translation
 MOST_REFINEMENTS = 2000
 _REFINEMENTS_ON_A_BUDGET = 12
 _ROWS_LOADED_AT_ONCE = 1 << 16
+_CONFLICTS_UNTIL_HARD = 3_000
+# The share of a hard search that goes without symmetry breaking. A hard run tends to be SAT, a check not.
+_HOPE_FOR_A_RUN = 1 / 2
+_HOPE_FOR_A_CHECK = 1 / 10
 
 
 def translated(problem: Problem, settings: Settings) -> Translation:
@@ -47,8 +52,8 @@ class Search:
         self.cnf = self.translation.cnf
         self.solver = open_solver(settings.solver)
         self.assumed: list[int] = []
-        self.leading = self.dimacs(self.translation.leading)
-        self.loaded: list[Ints] = []  # the clauses, kept only for a proof
+        self.leading = self._breaking = self.dimacs(self.translation.leading)
+        self.loaded: list[Ints] = []  # the clauses, for a proof or a second solver
         self._model: Flags = np.zeros(1, np.bool_)
 
     def __enter__(self) -> Self:
@@ -68,30 +73,52 @@ class Search:
         self.assumed = self.dimacs(self.translation.prefix(length))
 
     def load(self) -> None:
-        for block in self.cnf.drain():
-            if self.settings.proof:
-                self.loaded.append(block)
-            for start in range(0, len(block), _ROWS_LOADED_AT_ONCE):
-                part = block[start : start + _ROWS_LOADED_AT_ONCE]
-                self.solver.add(
-                    zip(*part.T.tolist(), strict=True) if part.shape[1] <= len(part) else part.tolist()
-                )
+        blocks = list(self.cnf.drain())
+        if self.settings.proof or self.settings.cores > 1:
+            self.loaded += blocks
+        _add(self.solver, blocks)
 
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> bool | None:
         """Whether there is a solution; None if the budget of conflicts ran out first."""
-        for _ in range(MOST_REFINEMENTS if conflicts is None else _REFINEMENTS_ON_A_BUDGET):
+        return self._refining(
+            lambda: self.solver.solve([*self.leading, *self.assumed, *assumptions], conflicts),
+            conflicts is not None,
+        )
+
+    def decide(self) -> bool:
+        """As `solve`, by any means. If the solution found is not a leading one, `leading` is dropped."""
+        if self.settings.solver or "race" in self.settings.disabled:
+            return bool(self.solve())
+        return bool(self._refining(self._raced, on_a_budget=False))
+
+    def _raced(self) -> bool:
+        self.leading = self._breaking
+        if (answer := self.solver.solve([*self.leading, *self.assumed], _CONFLICTS_UNTIL_HARD)) is not None:
+            return answer
+        from relmodel.engine.race import Question, race
+
+        hope = _HOPE_FOR_A_RUN if self.settings.inhabit else _HOPE_FOR_A_CHECK
+        question = Question(self.assumed, [each for each in self.leading if each != 1], hope)
+        load = partial(_add, blocks=self.loaded)
+        answer = race(self.solver, question, load, self.cnf.clauses, self.settings.cores)
+        if answer and not set(self.leading).issubset(self.solver.model()):
+            self.leading = []
+        return answer
+
+    def _refining(self, attempt: Callable[[], bool | None], on_a_budget: bool) -> bool | None:
+        for _ in range(_REFINEMENTS_ON_A_BUDGET if on_a_budget else MOST_REFINEMENTS):
             if sites := self.translation.sites:
                 found = np.concatenate([site.found for site in sites])
                 self.cnf.dimacs(np.concatenate([found, found ^ 1, *self._site_literals(sites)]))
             self.load()
             self.settings.progress("solving", self.cnf.clauses)
-            if not (answer := self.solver.solve([*self.leading, *self.assumed, *assumptions], conflicts)):
+            if not (answer := attempt()):
                 return answer
             model = np.array([0, *self.solver.model()]) > 0
             if not self._refined(sites, model):
                 self._model = model
                 return True
-        if conflicts is None:
+        if not on_a_budget:
             reason = f"this quantifier was not settled by {MOST_REFINEMENTS:,} counterexamples"
             raise TooLarge(reason, max(sites, key=lambda site: len(site.tried)).node)
         return None
@@ -147,6 +174,13 @@ class Search:
             site.tried.add((row, witness))
             refine(translation.grounder, site, row, witness)
         return bool(overlooked)
+
+
+def _add(solver: Solver, blocks: Iterable[Ints]) -> None:
+    for block in blocks:
+        for start in range(0, len(block), _ROWS_LOADED_AT_ONCE):
+            part = block[start : start + _ROWS_LOADED_AT_ONCE]
+            solver.add(zip(*part.T.tolist(), strict=True) if part.shape[1] <= len(part) else part.tolist())
 
 
 def find_witness(

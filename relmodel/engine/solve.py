@@ -50,7 +50,7 @@ def solve(problem: Problem, settings: Settings) -> Outcome:
 def _instance(problem: Problem, settings: Settings) -> Outcome:
     for attempt, conflicts in _attempts(problem, settings):
         with Search(attempt, settings) as search:
-            if search.solve(conflicts=conflicts):
+            if search.solve(conflicts=conflicts) if conflicts else search.decide():
                 shrink(search, settings.inhabit)
                 return confirmed(problem, search.solution())
     return Outcome("UNSAT", problem)

@@ -59,7 +59,7 @@ def _shortest_prefix(search: Search, sought: Node, last: int) -> _Prefix | None:
         search.assumed += search.dimacs(reached)
         if search.translation.sites:
             break
-        if search.solve():
+        if search.decide():
             shrink(search, inhabit=False)
             return _Prefix(search.solution(), state)
     return None
@@ -70,7 +70,7 @@ def shortest_lasso(search: Search, least: int, last: int) -> bool:
 
     def has_lasso(length: int) -> bool:
         search.as_lasso(length)
-        return bool(search.solve())
+        return search.decide()
 
     length, stride = least, 1
     while length <= last and not has_lasso(length):

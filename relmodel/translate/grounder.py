@@ -85,6 +85,8 @@ class Grounder:
                 known = memo[node, own.key] = self._rules[node.op](self, node, own), own
             except Overflow as overflow:
                 raise TooLarge(f"this needs {overflow}", node) from None
+            except MemoryError:
+                raise TooLarge("this needs more memory than there is", node) from None
             except TooLarge as limit:
                 limit.terms.append(node)
                 raise
