@@ -25,7 +25,7 @@ public class XmlReader {
         System.out.println(path + "\tloop\t" + solution.getLoopState());
         for (int state = 0; state < solution.getTraceLength(); state++) {
             for (Sig sig : solution.getAllReachableSigs()) {
-                if (sig.builtin || sig.label.equals("unlisted")) continue;
+                if (sig.builtin || sig.label.equals("unlisted") || sig.label.endsWith("/Ord")) continue;
                 String label = sig.label.replaceFirst("^this/", "");
                 print(path + "\t" + state + "\t" + label, solution.eval(sig, state));
                 for (Sig.Field field : sig.getFields())

@@ -14,14 +14,27 @@ import click
 import relmodel
 from bench.tools import EXISTING
 from relmodel.instance import Instance
+from relmodel.views.picture.view import lineage
 from relmodel.views.xml import WIDEST, as_xml, bit_width
+
+
+def alloy_names(instance: Instance) -> dict[str, str]:
+    """Alloy numbers each signature's own atoms from 0: by their ordering, or else alphabetically."""
+    lines = lineage(instance.schema)
+    ordered = {sig.label for sig in instance.schema.signatures if sig.ordered}
+    names = {}
+    for label in dict.fromkeys(instance.atoms.values()):
+        own = [atom for atom, sig in instance.atoms.items() if sig == label]
+        for number, atom in enumerate(sorted(own) if ordered.isdisjoint(lines[label]) else own):
+            names[atom] = f"{atom.partition('$')[0]}${number}"
+    return names
 
 
 def facts(instance: Instance) -> set[str]:
     """As XmlReader.java prints them."""
     values = [(time, *item) for time, state in enumerate(instance.states) for item in state.items()]
     values += [(0, f"${name}", rows) for name, rows in instance.witnesses.items()]
-    numbered = {atom: f"{atom}$0" for atom in instance.atoms if "$" not in atom}
+    numbered = alloy_names(instance)
     return {f"loop\t{instance.loop or 0}"} | {
         "\t".join([str(time), label, *(numbered.get(str(atom), str(atom)) for atom in row)])
         for time, label, rows in values

@@ -1,8 +1,8 @@
 """An instance in Alloy's XML format, which its visualiser and other tools read."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import count, product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, pairwise, product
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from relmodel.instance import Atom, Instance, Result, Row, State
@@ -82,6 +82,9 @@ class _Writer:
             names = {"label": field.name, "ID": next(fresh), "parentID": ids[field.owner]}
             relation = SubElement(element, "field", names | _flags(var=field.var, private=field.private))
             self._relation(relation, state[field.label], product((field.owner,), *field.columns[1:]))
+        for sig in instance.schema.signatures:
+            if sig.ordered and not sig.enum and state[sig.label]:
+                self._ordering(element, sig.label, instance.ordered(state[sig.label]), fresh)
         for name, rows in instance.witnesses.items():
             types = dict.fromkeys(tuple(map(self._type, row)) for row in instance.ordered(rows))
             skolem = SubElement(element, "skolem", label=f"${name}", ID=next(fresh))
@@ -102,6 +105,17 @@ class _Writer:
             self._atoms(entry, [atom for (atom,) in instance.ordered(state[sig.label].difference(*below))])
             for parent in sig.subset_of:
                 SubElement(entry, "type", ID=self._id(parent))
+
+    def _ordering(self, element: Element, label: str, rows: Sequence[Row], fresh: Iterator[str]) -> None:
+        """The helper of util/ordering. Alloy renumbers atoms, and without it would put Time$10 before Time$2."""
+        helper = f"ordering{label}/Ord"
+        id = self._ids[helper] = next(fresh)
+        names = {"label": helper, "ID": id, "parentID": self._ids["univ"]}
+        self._atoms(SubElement(element, "sig", names | _flags(one=True, private=True)), [f"{helper}$0"])
+        links = [before + after for before, after in pairwise(rows)]
+        for name, tails, columns in (("First", rows[:1], [label]), ("Next", links, [label, label])):
+            field = SubElement(element, "field", label=name, ID=next(fresh), parentID=id, private="yes")
+            self._relation(field, [(f"{helper}$0", *tail) for tail in tails], [(helper, *columns)])
 
     def _relation(self, element: Element, rows: Iterable[Row], types: Iterable[Sequence[str]]) -> None:
         for row in self._instance.ordered(rows):

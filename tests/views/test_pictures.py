@@ -250,6 +250,15 @@ def test_xml_has_a_state_per_element_and_each_atom_once():
     assert [atom.get("label") for atom in second.iterfind("field[@label='f']/tuple/atom")] == ["B$0", "C$0"]
 
 
+def test_xml_keeps_an_ordering():
+    model = "open util/ordering[E] abstract sig E {} one sig A, B, C extends E {} run { next = C->A + A->B }"
+    (state,) = ElementTree.fromstring(written("xml", solved(model)))
+    links = {
+        tuple(atom.get("label") for atom in row)[1:] for row in state.iterfind("field[@label='Next']/tuple")
+    }
+    assert links == {("C$0", "A$0"), ("A$0", "B$0")}
+
+
 def test_the_diagram_has_inheritance_fields_and_multiplicities():
     model = relmodel.loads(
         "open util/ordering[File]\nenum Mode { Read, Write } sig Name {} abstract sig Node { mode: Mode }\n"
