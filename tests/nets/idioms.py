@@ -9,7 +9,9 @@ GRAPHS = [
     "~R.R in iden", "R.~R in iden", "all v: S | S in v.*R", "some v: S | S in v.*R", "one v: S | S in v.^R",
     "all v: S | v in v.^R", "all disj v, w: S | v in w.^R or w in v.^R", "all v, w: S | v in w.*(R + ~R)",
     "^R in R", "S->S !in *R", "all v: S | lone v.^R", "all v: S, w: v.^R | v !in w.R",
-    "some v, w: S | w !in v.*R", "one S - S.R",
+    "some v, w: S | w !in v.*R", "one S - S.R", "(some iden & ^R) iff some R", "(no iden & ^R) iff lone R",
+    "#^R > #R", "#^R = 2", "one ^R", "^R = S->S", "all v: S | one v.^R", "one v: S | v in v.^R",
+    "S = { v: S | v in v.^R }",
 ]  # fmt: skip
 FUNCTIONS = [
     "all v: S | one v.R", "all v: S | lone v.R", "all v: S | some v.R", "all w: T | lone R.w",

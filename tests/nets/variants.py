@@ -13,6 +13,8 @@ LOWERED = {
     "relmodel.circuit.counters._CHUNK": 2,
     "relmodel.circuit.counters._MOST_PAIRWISE": 2,
     "relmodel.engine.proving.unbounded._SHORT": 1,
+    "relmodel.engine.race._SHORTEST_TURN": 8,
+    "relmodel.engine.search._CONFLICTS_UNTIL_HARD": 1,
     "relmodel.engine.solve._LARGE": 0,
     "relmodel.engine.solve._SMALL_SIZES": (1,),
     "relmodel.kernel.extent._WIDEST_LISTED": 1,
@@ -27,17 +29,19 @@ LOWERED = {
 class Variant(NamedTuple):
     disabled: frozenset = frozenset()
     lowered: tuple = ()
+    cores: int = 1
 
     def __str__(self):
         lowered = [name.rpartition(".")[2] for name in self.lowered]
-        return f"without {sorted(self.disabled)}" + f" and with {lowered} lowered" * bool(lowered)
+        text = f"without {sorted(self.disabled)}" + f" and with {lowered} lowered" * bool(lowered)
+        return text + f" on {self.cores} cores" * (self.cores > 1)
 
     @contextmanager
     def settings(self):
         with ExitStack() as stack:
             for name in self.lowered:
                 stack.enter_context(patch(name, LOWERED[name]))
-            yield Settings(disabled=self.disabled, inhabit=len(self.disabled) % 2 == 1)
+            yield Settings(disabled=self.disabled, inhabit=len(self.disabled) % 2 == 1, cores=self.cores)
 
 
 DEFAULT = Variant()
@@ -46,7 +50,7 @@ UNBROKEN = Variant(frozenset({"symmetry"}))
 EVERY = [
     DEFAULT,
     PLAIN,
-    Variant(lowered=(*LOWERED,)),
+    *(Variant(lowered=(*LOWERED,), cores=cores) for cores in (1, 2)),
     *(Variant(frozenset({name})) for name in OPTIMISATIONS),
 ]
 
@@ -57,4 +61,4 @@ def some_variants(seed):
     alone = Variant(frozenset({OPTIMISATIONS[seed % len(OPTIMISATIONS)]}))
     mixed = {name for name in OPTIMISATIONS if rng.random() < (0.6 if name == "atoms" else 0.2)}
     lowered = tuple(name for name in LOWERED if rng.random() < 0.75)
-    return [DEFAULT, PLAIN, alone, Variant(frozenset(mixed), lowered)]
+    return [DEFAULT, PLAIN, alone, Variant(frozenset(mixed), lowered, cores=rng.choice([1, 1, 2]))]
