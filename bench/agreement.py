@@ -15,7 +15,7 @@ from pathlib import Path
 
 import click
 
-from bench.differences import known_accident, known_difference
+from bench.differences import known_accident, known_difference, only_a_command_is_refused
 from bench.tools import EXISTING
 from relmodel.engine.outcome import Settings
 from relmodel.engine.solve import solve
@@ -90,7 +90,7 @@ def _our_answer(model: Model, command: Command) -> str:
 def compare(alloy: Alloy, source: str) -> tuple[list[str], list[tuple[str, str]]]:
     """How each command went, and the pairs of answers, ours first, that differ for no known reason."""
     ours, theirs = our_answers(source), alloy.answers(source)
-    if len(theirs) == 1 and "cannot have scopes" in theirs[0] and any("a scope" in mine for mine in ours):
+    if only_a_command_is_refused(ours, theirs):
         return ["a bad scope refuses only its command"], []
     outcomes, unexplained = [], []
     for mine, other in zip_longest(ours, theirs):

@@ -8,6 +8,8 @@ _ACCIDENTS = {
     "Alloy sums the second branch of a conditional": r"=> +\(?#.* else",
     "Alloy mishandles an ordering of a subset signature": r"ordering\[(\w+)\].*sig +\1 +(in|=)",
     "Alloy orders an empty signature if it is extended": r"ordering\[(\w+)\].*extends +\1\b.*\b0 +\1\b",
+    "Alloy does not check an argument that its macro ignores": r"let \w+\[[^]]*\] = \{\}",
+    "an enum's member has a type of its own": r"enum (\w+) .*\w: [^,]*\b\1\d.*(\[|\.)\1\d",
     "Alloy mishandles var under static": r"^(?!var +sig +[ABC] ).*var .*sig +\w+ +extends",
 }
 
@@ -29,6 +31,15 @@ def known_difference(source: str, ours: str, alloy: str) -> str | None:
     if "must be an integer expression" in alloy and "{seq/Int}" in alloy:
         return "a member of seq/Int is an integer"
     return None
+
+
+def only_a_command_is_refused(ours: list[str], alloy: list[str]) -> bool:
+    """Whether a scope makes Alloy refuse the whole file, and relmodel just the command that has it."""
+    return (
+        len(ours) > len(alloy) == 1
+        and bool(re.search(r"^REFUSED .*(scope|at least one step)", alloy[0]))
+        and any(re.search(r"^REFUSED .*(scope|at least one state)", answer) for answer in ours)
+    )
 
 
 def known_accident(shrunk: str) -> str | None:
