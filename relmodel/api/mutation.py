@@ -74,6 +74,8 @@ class _Examination:
         holding = []
         for index in self._tests:
             command, lowered = self._mutant.typed.commands[index], self._lowered(self._mutant, index)
+            if _essence(lowered) == _essence(self._lowered(self._model, index)):
+                continue
             outcome = solve(lowered.problem, self._settings)
             wanted = (
                 "SAT" if (command.kind == "run" if command.expect is None else command.expect) else "UNSAT"
@@ -145,6 +147,12 @@ class _Examination:
 
     def _lowered(self, model: Model, index: int) -> Lowered:
         return lower(model.typed, model.typed.commands[index], self._options.ints)
+
+
+def _essence(lowered: Lowered) -> object:
+    """What a verdict depends on. A command that does not reach the edit has the same."""
+    problem = lowered.problem
+    return problem.bounds, problem.steps, [each.formula for each in problem.constraints]
 
 
 def _bounded(scope: Scope) -> Scope:

@@ -35,7 +35,8 @@ def pipeline(
     meanings = _meanings(told, lowered, names)
     helpers = told.variables - len(meanings)
     translating = (
-        f"Translate it and the facts to {len(told.clauses):,} clauses. Each needs one true item; -n is not n."
+        f"Translate it, the facts and the declarations to clauses. There are {len(told.clauses):,}.\n"
+        'Each needs one true item, and -n means "not n".'
     )
     if helpers:
         translating += f"\nVariables above {len(meanings)} are helpers that stand for parts of formulas."

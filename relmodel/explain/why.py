@@ -257,7 +257,7 @@ def _named(formula: Expr) -> str:
     """The start of a long block would read as if it were all of it."""
     while formula.op == "and" and len(formula.args) == 1:
         formula = formula.args[0]
-    if formula.op == "and" and len(one_line(formula.span)) > LONGEST_QUOTE:
+    if formula.op == "and" and len(one_line(formula.span.text)) > LONGEST_QUOTE:
         return f"the conjunction at line {formula.span.line}"
     return quoted(formula.span)
 

@@ -52,9 +52,9 @@ class Stage(NamedTuple):
     lines: tuple[str, ...]
 
 
-def one_line(span: Span) -> str:
-    """The model's text without comments, line ends, or brackets around it all."""
-    text = " ".join(re.sub(_STRING_OR_COMMENT, lambda found: found[1] or " ", span.text).split())
+def one_line(text: str) -> str:
+    """A model's text without comments, line ends, or brackets around it all."""
+    text = " ".join(re.sub(_STRING_OR_COMMENT, lambda found: found[1] or " ", text).split())
     while text.startswith("(") and all([*accumulate((c == "(") - (c == ")") for c in text)][:-1]):
         text = text[1:-1].strip()
     return text
@@ -65,4 +65,4 @@ def shortened(text: str, longest: int = LONGEST_QUOTE) -> str:
 
 
 def quoted(span: Span, longest: int = LONGEST_QUOTE) -> str:
-    return f"`{shortened(one_line(span), longest)}`"
+    return f"`{shortened(one_line(span.text), longest)}`"

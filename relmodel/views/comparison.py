@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TextIO
 
 from relmodel.instance.comparison import Comparison, Direction, Mutant
-from relmodel.instance.explanation import quoted, shortened
+from relmodel.instance.explanation import one_line, quoted, shortened
 from relmodel.source import Diagnostic
 from relmodel.source.render import printable
 from relmodel.views.explanation import cause_json, cause_lines, place_json, why_lines
@@ -82,7 +82,7 @@ class ComparisonText(Report):
 
 
 def _change(mutant: Mutant) -> str:
-    replacement = shortened(" ".join(mutant.replacement.split()))
+    replacement = shortened(one_line(mutant.replacement))
     change = f"{quoted(mutant.span)} {f'becomes `{replacement}`' if replacement else 'is dropped'}"
     note = f"by {mutant.killed_by}" if mutant.killed_by else mutant.reason
     return printable(f"line {mutant.span.line}: {change}{note and f' ({note})'}")

@@ -32,7 +32,7 @@ def _wrapped(lead: str, text: str, indent: str, width: int | None) -> Iterator[s
     """Lines end between clauses if they can, and never inside a quotation."""
     line, empty = lead, True
     quote = r"`[^`]*`"
-    for clause in re.findall(rf"(?:{quote}|.)+?(?:$|(?= (?:because|and) ))", printable(text)):
+    for clause in re.findall(rf"(?:{quote}|.)+?(?:$|(?= (?:because|and|That) ))", printable(text)):
         fits = width is None or len(indent + clause) <= width
         for piece in [clause] if fits else re.findall(rf" *(?:{quote}|\S)+", clause):
             if width is not None and not empty and len(line + piece) > width:

@@ -47,7 +47,7 @@ def verdict_words(result: Result[Instance]) -> str:
     none += " in the given data," if result.given else ""
     searched = result.searched
     if searched and searched.steps == (1, None):
-        sizes = searched_words(searched._replace(steps=None))
+        sizes = searched_words(searched._replace(steps=None)).removeprefix("up to ")
         return f"{none} for traces of any length, up to these sizes{sizes and ': '}{sizes} (UNSAT)"
     sizes = searched_words(searched)
     if not sizes:

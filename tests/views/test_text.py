@@ -34,7 +34,7 @@ def test_an_unbounded_verdict_says_so():
     result = relmodel.Result(
         "m.rm", 0, "check", "C", 1, None, "UNSAT", Searched("up to 3 A", steps=(1, None))
     )
-    assert "no counterexample for traces of any length, up to these sizes: up to 3 A (UNSAT)" in str(result)
+    assert "no counterexample for traces of any length, up to these sizes: 3 A (UNSAT)" in str(result)
 
 
 def test_a_wide_relation_is_a_table():
