@@ -67,8 +67,8 @@ class _Writer:
         fresh = map(str, count(len(ids)))
         for label, parent in _BUILT_IN.items():
             above = {"parentID": ids[parent]} if parent else {}
-            sig = SubElement(element, "sig", {"label": label, "ID": ids[label], **above, "builtin": "yes"})
-            self._atoms(sig, self._strings if label == "String" else ())
+            entry = SubElement(element, "sig", {"label": label, "ID": ids[label], **above, "builtin": "yes"})
+            self._atoms(entry, self._strings if label == "String" else ())
         if self._unlisted:
             hidden = {
                 "label": _UNLISTED,
@@ -82,9 +82,8 @@ class _Writer:
             names = {"label": field.name, "ID": next(fresh), "parentID": ids[field.owner]}
             relation = SubElement(element, "field", names | _flags(var=field.var, private=field.private))
             self._relation(relation, state[field.label], product((field.owner,), *field.columns[1:]))
-        for sig in instance.schema.signatures:
-            if sig.ordered and not sig.enum and state[sig.label]:
-                self._ordering(element, sig.label, instance.ordered(state[sig.label]), fresh)
+        for label in (sig.label for sig in instance.schema.signatures if sig.ordered and not sig.enum):
+            self._ordering(element, label, instance.ordered(state[label]), fresh)
         for name, rows in instance.witnesses.items():
             types = dict.fromkeys(tuple(map(self._type, row)) for row in instance.ordered(rows))
             skolem = SubElement(element, "skolem", label=f"${name}", ID=next(fresh))
@@ -107,7 +106,7 @@ class _Writer:
                 SubElement(entry, "type", ID=self._id(parent))
 
     def _ordering(self, element: Element, label: str, rows: Sequence[Row], fresh: Iterator[str]) -> None:
-        """The helper of util/ordering. Alloy renumbers atoms, and without it would put Time$10 before Time$2."""
+        """Alloy renumbers atoms, and without this helper would put Time$10 before Time$2."""
         helper = f"ordering{label}/Ord"
         id = self._ids[helper] = next(fresh)
         names = {"label": helper, "ID": id, "parentID": self._ids["univ"]}
