@@ -22,7 +22,7 @@ def test_the_example_and_the_magic(tmp_path, monkeypatch):
     nbclient.NotebookClient(notebook, timeout=120, startup_timeout=120, allow_errors=True).execute()
     outputs = [cell.outputs for cell in notebook.cells if cell.cell_type == "code"]
     assert [output for each in outputs for output in each if output.output_type == "error"] == []
-    _, magic, result, number, instance, trace, refused, absent, wrong, options = outputs
+    _, magic, result, number, instance, trace, diagram, refused, absent, wrong, options = outputs
 
     def html(each):
         return "".join(output.get("data", {}).get("text/html", "") for output in each)
@@ -31,6 +31,7 @@ def test_the_example_and_the_magic(tmp_path, monkeypatch):
     assert "Person$3" in html(result) and "<svg" in html(instance)
     assert number[0].data["text/plain"] == "8"
     assert "door: Open (was Closed)" in html(trace) and "<script" not in html(trace)
+    assert "friends: set Person" in html(diagram)
     assert "&lt;cell&gt;:3:12" in html(refused)
     assert "no command matches `Absent`" in absent[0].text
     assert "usage: %%relmodel" in wrong[0].text

@@ -1,5 +1,6 @@
 """The parts of the page's display, as the JSON values that workbench.js expects."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,8 +16,14 @@ Answer = Result | ModelError
 
 
 def commands(model: Model, answers: Mapping[int, Answer], chosen: int) -> dict[str, Any]:
+    uses = Counter(command.name for command in model.commands)
     listed = [
-        {"kind": command.kind, "name": command.name, **_brief(answers.get(command.index))}
+        {
+            "kind": command.kind,
+            "name": command.name,
+            "scope": f" for {command.scope}" if command.scope and uses[command.name] > 1 else "",
+            **_brief(answers.get(command.index)),
+        }
         for command in model.commands
     ]
     return {"list": listed, "chosen": chosen}

@@ -32,11 +32,11 @@ const parts = {
     fitGraphs(ui.diagram);
   },
   commands({ list, chosen }) {
-    const items = list.map(({ kind, name, words, tone }, index) => {
+    const items = list.map(({ kind, name, scope, words, tone }, index) => {
       const properties = { ariaCurrent: index === chosen, onclick: () => send("choose", { index }) };
       const humps = name.split(/(?<=[a-z_])(?=[A-Z])/).flatMap((hump) => [hump, make("wbr")]);
       const verdict = make("small", { className: `rm-${tone}` }, words);
-      return make("li", {}, make("button", properties, `${kind} `, make("b", {}, ...humps), verdict));
+      return make("li", {}, make("button", properties, `${kind} `, make("b", {}, ...humps), scope, verdict));
     });
     const moved = ui.commands.children[chosen]?.firstChild.ariaCurrent !== "true";
     refill(ui.commands, () => ui.commands.replaceChildren(...items));
@@ -160,6 +160,13 @@ function togglePane(button, other, className) {
   button.ariaPressed = !off;
   if (off && other.ariaPressed === "false") other.click();
 }
+
+// The graph has the height that the verdict, its reasons and the stepper leave.
+new ResizeObserver(() => {
+  const graph = ui.instance.querySelector(".rm-frames");
+  const above = graph && graph.getBoundingClientRect().top - ui.result.getBoundingClientRect().top;
+  if (above) requestAnimationFrame(() => ui.scroll.style.setProperty("--above", `${above}px + 2.5em`));
+}).observe(ui.result);
 
 function saveGraph() {
   const svg = ui.instance.querySelector(".rm-current svg").cloneNode(true);

@@ -108,7 +108,7 @@ function addStepper(instance, start = {}) {
   }
   if (atoms[0] !== undefined) {
     const stem = atoms[0].replace(/\d+$/, ""); // said once, if many atoms share it
-    const shared = atoms.length > 8 && atoms.every((atom) => atom.replace(/\d+$/, "") === stem) ? stem : "";
+    const shared = atoms.length > 6 && atoms.every((atom) => atom.replace(/\d+$/, "") === stem) ? stem : "";
     for (const atom of atoms) {
       const onclick = () => show(stepper.state, atom);
       atomButtons.push(make("button", { onclick, ariaLabel: atom }, atom.slice(shared.length)));

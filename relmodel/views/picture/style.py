@@ -11,7 +11,6 @@ from relmodel.views.picture.scene import NOTE, Box, Line, Link, Scene
 from relmodel.views.picture.tables import Cell, Table
 
 SIGNS = {"new": "+ ", "gone": "\u2212 "}
-SPACING: Attributes = {"rankdir": "LR", "nodesep": 0.3, "ranksep": 0.3}
 _COLOURS = {"new": colours.NEW, "gone": colours.GONE}
 _WRAP = 36  # characters
 _SIZES = {"title": 14, "tag": 12, "value": 12, "witness": 13}
@@ -41,6 +40,8 @@ def graphs(film: Film, scenes: Sequence[Scene]) -> list[Graph]:
     names = {atom: f"n{place}" for place, atom in enumerate((*instance.atoms, NOTE)) if atom in present}
     links = dict.fromkeys(link for scene in scenes for link in scene.arrows)
     several = len(scenes) > 1
+    gap = 0.3 if len(links) <= len(names) + 4 else 0.55  # arrows that cross need room, or they run together
+    spacing: Attributes = {"rankdir": "LR", "nodesep": 0.3, "ranksep": gap}
     box_sizes = {
         atom: _size([scene.boxes[atom].lines for scene in scenes if atom in scene.boxes]) for atom in names
     }
@@ -63,7 +64,7 @@ def graphs(film: Film, scenes: Sequence[Scene]) -> list[Graph]:
             Graph(
                 {name: node(atom, scene.boxes.get(atom)) for atom, name in names.items()} or empty,
                 tuple(edge(link, scene.arrows.get(link, ())) for link in links),
-                SPACING,
+                spacing,
             )
         )
         for scene in scenes

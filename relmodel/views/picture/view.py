@@ -9,7 +9,7 @@ from relmodel.source.render import printable
 NOTHING = "none"
 _CLOCK_NAMES = ("time", "state", "tick", "step")
 _MOST_TICKS = 64
-_BUSY, _TANGLED = 10, 24  # tuples, in all frames together
+_BUSY, _TANGLED = 10, 18  # tuples, in all frames together
 
 
 class View(NamedTuple):
