@@ -17,6 +17,6 @@ public class Lister {
             A4Reporter.NOP, model.getAllReachableSigs(), command, options);
         var count = 0;
         for (; solution.satisfiable(); solution = solution.next()) count++;
-        System.out.println(count);
+        System.out.println("\nlisted " + count);
     }
 }

@@ -1,6 +1,7 @@
 """Times relmodel and Alloy as each lists all the instances of a command, as whole processes."""
 
 import os
+import re
 import shlex
 import subprocess
 import tempfile
@@ -22,6 +23,7 @@ _MODELS = {
     ),
     "graphs, 7 points": ("sig N { r: set N } run { r = ~r and no iden & r } for exactly 7 N", 1044),
     "partial orders, 7 points": ("sig N { r: set N } run { r.r in r and no iden & r } for exactly 7 N", 2045),
+    "many-to-many, 4 by 5": ("sig A { r: set B } sig B {} run {} for exactly 4 A, exactly 5 B", 1053),
     "relations, 4 points": ("sig N { r: set N } run {} for exactly 4 N", 3044),
 }
 
@@ -60,7 +62,8 @@ def main(jar: Path, relmodel: str, repeat: int, limit: float, cpu: bool) -> None
                 raise click.ClickException(f"{name}: relmodel did not list {number:,} instances")
             theirs = best(*([*java, model, "0", solver] for solver in ALLOY_SOLVERS))
             ratios.append(seconds(theirs) / seconds(ours))
-            counts = f"{number:,} | {int(theirs.output.split()[-1]):,}"
+            (listed,) = re.findall(r"^listed (\d+)$", theirs.output, re.M)  # Glucose prints too
+            counts = f"{number:,} | {int(listed):,}"
             click.echo(
                 f"| {name} | {counts} | {seconds(ours):.2f} | {seconds(theirs):.2f} | {ratios[-1]:.1f} |"
             )

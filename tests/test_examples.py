@@ -1,4 +1,4 @@
-"""Every script in examples/ runs and prints what it should, and the tutorial's suite passes."""
+"""Every script in examples/ runs and prints what it should, and the walkthrough's suite passes."""
 
 import subprocess
 import sys
@@ -35,5 +35,5 @@ def test_a_local_dask_cluster(tmp_path):
     assert PRINTED["executors.py"] in python(EXAMPLES / "executors.py", "--dask", folder=tmp_path)
 
 
-def test_the_tutorials_suite():
+def test_the_walkthroughs_suite():
     assert "10 passed" in python("-m", "pytest", "-p", "no:cacheprovider", folder=EXAMPLES / "lending")

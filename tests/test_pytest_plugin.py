@@ -25,7 +25,8 @@ def project(pytester):
 
 
 def test_nothing_is_collected_or_imported_unless_asked(project, pytester):
-    own = "import sys\ndef test_own(): assert {m for m in sys.modules if 'relmodel.' in m} == {'relmodel.pytest_plugin'}"
+    loaded = "[name for name in sys.modules if 'relmodel.' in name]"
+    own = f"import sys\ndef test_own(): assert {loaded} == ['relmodel.pytest_plugin']"
     (pytester.path / "tests" / "test_own.py").write_text(own)
     finished = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
     assert finished.stdout.splitlines()[-1].startswith("1 passed")

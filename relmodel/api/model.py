@@ -171,6 +171,13 @@ class Model:
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.typed.sources,)
 
+    def _repr_html_(self) -> str:
+        from relmodel.api.schema import declared_schema
+        from relmodel.views.html.fragments import diagnostics_html, diagram_html
+        from relmodel.views.html.page import embedded
+
+        return embedded(diagnostics_html(self.warnings) + diagram_html(declared_schema(self.typed)))
+
     def __repr__(self) -> str:
         return f"<Model {self.name}: {', '.join(command.name for command in self.commands)}>"
 

@@ -96,7 +96,7 @@ class _Writer:
     def _body(self, *further: str) -> list[str]:
         body = [line for formula in (*self._formulas(), *further) for line in _wrapped(formula)]
         declarations = [
-            f"{'disj ' * (len(names) > 1)}{', '.join(names)}: {self._ever(top)}"
+            f"{'disj ' * (len(names) > 1)}{', '.join(names)}: {self._unnamed(top)}"
             for top, names in self._families.items()
         ]
         if declarations:
@@ -172,18 +172,22 @@ class _Writer:
             for atom in row
         )
 
-    def _ever(self, top: str) -> str:
-        """The atoms of a signature in any state."""
+    def _unnamed(self, top: str) -> str:
+        """The atoms of a signature in any state, but for those that are written as a `one sig`."""
         history = [state[top] for state in self._instance.states]
         grown = [time for time, (old, new) in enumerate(pairwise(history), 1) if new - old]
-        return " + ".join(top + "'" * time for time in (0, *grown))
+        named = [name for name in self._atoms.values() if name in self._sigs and self._top(name) == top]
+        return " - ".join([" + ".join(top + "'" * time for time in (0, *grown)), *named])
 
     def _scope(self) -> str:
         instance, legend = self._instance, self._lowered.legend
-        parts = []
+        written = self._lowered.scope.overall
+        parts, overall = [], 3 if written is None else written
         for size in legend.sizes:
             sig = self._sigs.get(size.sig)
             listed = sig and not (sig.enum or sig.multiplicity in ("one", "lone") or (sig.var and sig.parent))
+            if sig and not sig.parent and size.most == overall and not (size.exact or size.implied):
+                continue
             if sig and listed and not (size.implied and sig.parent) and self._means(size.sig, size.sig):
                 parts.append(f"{'exactly ' * size.exact}{size.most} {size.sig}")
             elif size.sig == "String":
@@ -194,8 +198,7 @@ class _Writer:
             parts.append(f"{legend.sequence} seq")
         if instance.is_trace:
             parts.append(f"{len(instance.states)} steps")
-        overall = self._lowered.scope.overall
-        return f" for {3 if overall is None else overall} but {', '.join(parts)}" if parts else ""
+        return f" for {overall}" + f" but {', '.join(parts)}" * bool(parts)
 
     def _top(self, label: str) -> str:
         parent = self._sigs[label].parent

@@ -16,6 +16,7 @@ MODELS = [
     r'sig A { s: set String } run { "a \"b\" + \\ c" in A.s } for 1',
     "sig A { var f: lone A } run { no f and after some f } for 2 but 3 steps",
     "var sig A {} var sig B extends A {} run { no A and after some A } for 2 but 3 steps",
+    "sig D { c: set D } one sig Root extends D {} run { #D = 2 and c = D->D }",
     "run {}",
 ]
 
