@@ -35,7 +35,7 @@ FAULTS = (
         "closure is approximated in either polarity",
         "kernel/passes/closures.py",
         "polarity < 0",
-        "polarity <= 0",
+        "polarity != 0",
     ),
     Fault(
         "every witness is pinned to the first atom",
