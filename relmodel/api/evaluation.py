@@ -14,13 +14,18 @@ from relmodel.source import ModelError, Source, Span
 from relmodel.typecheck import check_expression
 
 
-def evaluate(model: Model, lowered: Lowered, found: Found, text: str, state: int) -> bool | int | Rows:
+def evaluate(
+    model: Model, lowered: Lowered, found: Found, text: str, state: int, strict: bool = False
+) -> bool | int | Rows:
+    """If `strict`, a name means only what it would in the model's own text."""
     source = Source("<expression>", text)
     whole = Span(source, 0, len(text))
     values = _named_values(model, found, whole)
     try:
         expression = check_expression(model, source, {var.name: var for var in values})
     except ModelError as refusal:
+        if strict:
+            raise
         # A field called `next` or `max` is ambiguous alone, but the instance shows it under that name.
         values |= _fields_first(model, lowered, whole)
         try:

@@ -10,12 +10,14 @@ from itertools import pairwise
 from typing import TextIO, cast
 
 from relmodel import instance as plain
+from relmodel.api.evaluation import evaluate
 from relmodel.api.instance import Instance
 from relmodel.instance import Atom, Row, Rows
 from relmodel.source import ModelError
 from relmodel.source.render import printable
 from relmodel.views.report import Report
 from relmodel.views.wording import noun_for, verdict_words
+from relmodel.workers.job import deep_recursion
 
 _WIDTH = 100
 
@@ -210,8 +212,10 @@ class _Writer:
         )
 
     def _value(self, text: str, time: int = 0) -> object:
+        model, found = self._instance.origin.model.typed, self._instance.found
         try:
-            return self._instance.eval(text, time)
+            with deep_recursion():
+                return evaluate(model, self._lowered, found, text, time, strict=True)
         except ModelError:
             return None
 
