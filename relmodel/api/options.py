@@ -31,6 +31,10 @@ class Options(NamedTuple):
 
     @classmethod
     def of(cls, **keywords: Unpack["Keywords"]) -> "Options":
+        if unknown := [name for name in keywords if name not in cls._fields]:
+            raise OptionError(
+                f"`{unknown[0]}` is not an option; there are: {', '.join(Keywords.__annotations__)}"
+            )
         if keywords.get("diverse"):
             keywords.setdefault("instances", DIVERSE_INSTANCES)
         return cls(**keywords).checked()

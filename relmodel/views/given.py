@@ -20,6 +20,7 @@ def breach_lines(given: Given) -> Iterator[str]:
         span, count = breach.span, len(breach.offences)
         what = breach.label + (f": {quoted(span)}" if breach.kind == "fact" else "")
         lead = "The data breaks" if breach.certain else "No way to complete the data satisfies"
+        lead = "The data does not meet" if breach.certain and what.startswith("run ") else lead
         lead += " this:" if breach.kind in ("declaration", "scope") else ""
         yield printable(f"{lead} {what} ({span.source.name}:{span.line})")
         yield from (f"  {printable(_offence_words(each))}" for each in breach.offences[:_OFFENCES_SHOWN])

@@ -4,19 +4,22 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import permutations
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from relmodel.api.given.sources import Place, Table
-from relmodel.model import Field, Model, Sig
+from relmodel.api.given.cells import flag_in
+from relmodel.api.given.sources import Place, Table, several
+from relmodel.model import SEQ_INT, Field, Model, Sig
 from relmodel.source import Diagnostic, ModelError, Source, Span
 
 Entry = Sig | Field
+_Meant = TypeVar("_Meant", bound=Entry)
 
 
 class Line(NamedTuple):
     cells: tuple[object, ...]
     place: Place
     typed: bool  # whether a cell's Python type says what it is
+    home: Sig | None = None  # the signature whose table it is from, where the first cell is an id
 
 
 Listings = dict[Entry, list[Line]]
@@ -44,16 +47,16 @@ class Catalogue:
     def __init__(self, model: Model) -> None:
         self._sigs = [sig for sig in model.sigs if not sig.meta]
         self._fields = [field for sig in self._sigs for field in sig.fields]
+        self._entries: list[Entry] = [*self._sigs, *self._fields]
         self._strangers: list[tuple[str, str, Place, Sequence[Entry]]] = []
         self.warnings: list[Diagnostic] = []
 
     def listings(self, tables: Sequence[Table]) -> Listings:
         listings: Listings = {}
-        everything: list[Entry] = [*self._sigs, *self._fields]
         for table in tables:
-            entry = self._namesake(table) or _meaning(table.name, everything, table.place)
+            entry = self._namesake(table) or _meaning(table.name, self._entries, table.place)
             if entry is None:
-                self._strangers.append(("table", table.name, table.place, everything))
+                self._strangers.append(("table", table.name, table.place, self._entries))
             elif isinstance(entry, Sig) and table.header:
                 self._records(entry, table, listings)
             else:
@@ -65,7 +68,7 @@ class Catalogue:
         source = Source("--partial", names if isinstance(names, str) else ",".join(names))
         labels = set()
         for word in re.finditer(r"[^,\s]+", source.text):
-            entry = _meaning(word[0], [*self._sigs, *self._fields], Place(source, 1))
+            entry = _meaning(word[0], self._entries, Place(source, 1))
             if entry is None:
                 raise ModelError.at(Span(source, *word.span()), f"`{word[0]}` is not a signature or a field")
             labels.add(entry.label)
@@ -81,32 +84,43 @@ class Catalogue:
         return sigs[0] if len(sigs) == 1 and fields and has_ids and titles.isdisjoint(owners) else None
 
     def _records(self, sig: Sig, table: Table, listings: Listings) -> None:
-        """A row for each atom: its id, and a column for each of some fields."""
+        """A row for each atom: its id, and columns for some fields and for being in some subsets."""
         header = table.header or ()
         fields = [field for each in lineage(sig) for field in each.fields]
         meant = [_meaning(title, fields, table.place) for title in header]
         for at, field in enumerate(meant):
-            if field and (field in meant[:at] or _arity(field) != 2):
+            if field and (field in meant[:at] or _arity(field) != 2 + (table.typed and _is_sequence(field))):
                 why = (
                     "has two columns" if field in meant[:at] else f"needs a table of its own, `{field.name}`"
                 )
                 raise table.place.error(f"the field `{field.name}` {why}")
         key = _key_column(sig, table, meant)
-        for at, title in enumerate(header):
-            if at != key and meant[at] is None:
-                self._strangers.append(("column", title, table.place, fields))
         ids = [
-            Line((number if key is None else cells[key],), place, table.typed)
+            Line((number if key is None else cells[key],), place, table.typed, sig)
             for number, (cells, place) in enumerate(table.rows, 1)
         ]
         listings.setdefault(sig, []).extend(ids)
-        for at, field in enumerate(meant):
+        flags = {
+            prefix + plain(other.name): other
+            for other in self._sigs
+            for prefix in ("", "is")
+            if sig in lineage(other)[1:] and other.multiplicity != "one"
+        }
+        for at, (title, field) in enumerate(zip(header, meant, strict=True)):
             if field:
                 listings.setdefault(field, []).extend(
-                    line._replace(cells=(*line.cells, value))
+                    line._replace(cells=(*line.cells, *value))
                     for line, (cells, _) in zip(ids, table.rows, strict=True)
-                    for value in _values(cells[at])
+                    for value in _values(field, cells[at])
                 )
+            elif at != key and plain(title) in flags:
+                listings.setdefault(flags[plain(title)], []).extend(
+                    line
+                    for line, (cells, place) in zip(ids, table.rows, strict=True)
+                    if flag_in(cells[at], title, place)
+                )
+            elif at != key:
+                self._strangers.append(("column", title, table.place, fields))
 
     def _account_for_strangers(self, listings: Listings) -> None:
         """A near miss is refused: leaving it out would let the solver invent what the user meant to give."""
@@ -124,7 +138,7 @@ class Catalogue:
         self._strangers = []
 
 
-def _meaning(name: str, entries: Sequence[Entry], place: Place) -> Entry | None:
+def _meaning(name: str, entries: Sequence[_Meant], place: Place) -> _Meant | None:
     """An exact name comes before a loose one."""
     loose = plain(name)
     for meant in (
@@ -210,11 +224,11 @@ def _arity(entry: Entry) -> int:
     return len(entry.type[0])
 
 
-def _values(cell: object) -> Iterable[object]:
-    return (
-        sorted(cell, key=repr)
-        if isinstance(cell, set | frozenset)
-        else cell
-        if isinstance(cell, list | tuple)
-        else [cell]
-    )
+def _is_sequence(field: Field) -> bool:
+    return _arity(field) == 3 and all(row[1] is SEQ_INT for row in field.type)
+
+
+def _values(field: Field, cell: object) -> Iterable[tuple[object, ...]]:
+    """What a record's cell says of a field, as tuples without their owner."""
+    values = several(list(cell) if isinstance(cell, tuple) else cell)
+    return enumerate(values) if _is_sequence(field) else zip(values)

@@ -1,11 +1,15 @@
 """What the text of one cell says, as spreadsheets and databases write it."""
 
 import re
-from numbers import Integral, Real
+from datetime import date
+from enum import Enum
+from numbers import Integral, Number, Real
+from uuid import UUID
 
 from relmodel.api.given.sources import Place
 
 _NULLS = frozenset({"null", "\\n", "nan", "n/a", "#n/a"})
+_YES, _NO = ("true", "t", "yes", "y", "1"), ("false", "f", "no", "n", "0", "")
 # `12.00` is twelve, but `1.000` may be a thousand.
 _WHOLE = re.compile(r"([+-]?[0-9]{1,40})(?:\.(?:00?|0000+))?")
 _EXPORTED_KEY = re.compile(r"([0-9]+)\.0")
@@ -38,11 +42,18 @@ def number_in(cell: object, label: str, place: Place) -> int:
     return number
 
 
+def flag_in(cell: object, title: str, place: Place) -> bool:
+    word = "" if is_blank(cell, False) else str(cell).lower().removesuffix(".0")
+    if word not in (*_YES, *_NO):
+        raise place.error(f"the column `{title}` holds true or false, and `{cell}` is neither")
+    return word in _YES
+
+
 def id_in(cell: object, place: Place) -> str:
     """A column of keys with gaps in it is often exported as `17.0`."""
-    if isinstance(cell, dict | list | tuple | set):
+    if not isinstance(cell, str | Number | Enum | UUID | date):
         raise place.error(f"a cell holds one id, number or text, and not {cell!r}")
-    text = str(cell)
+    text = cell.name if isinstance(cell, Enum) else str(cell)
     return match[1] if text.endswith(".0") and (match := _EXPORTED_KEY.fullmatch(text)) else text
 
 

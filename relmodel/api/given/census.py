@@ -99,7 +99,7 @@ class Census:
 
     def _enrolled(self, sig: Sig, lines: list[Line]) -> list[tuple[_Value, ...]]:
         rows: list[tuple[_Value, ...]] = []
-        for (cell,), place, _ in lines:
+        for (cell,), place, *_ in lines:
             if is_unknown(cell) or is_blank(cell, True):
                 raise place.error(f"this row of `{sig.label}` has no id")
             key = self._key(sig, id_in(cell, place))
@@ -151,12 +151,15 @@ class Census:
             self._mentioned.update(
                 self._lineages[sig][-1] for sig in columns[0].sigs if sig.multiplicity == "one"
             )
+        owners = {
+            home: self._column([home]) for home in {line.home for line in lines} if home and home.parent
+        }
         rows = []
         for line in lines:
             cells, place = line.cells, line.place
             if is_unknown(cells[0]) or is_blank(cells[0], True):
                 raise place.error(f"this row of `{entry.label}` does not say whose it is")
-            owner = self._value(columns[0], cells[0], entry, line)
+            owner = self._value(line.home and owners.get(line.home) or columns[0], cells[0], entry, line)
             if any(map(is_unknown, cells)) and isinstance(owner, _Key):
                 self._unknown[entry.label].add(owner)
             elif not any(

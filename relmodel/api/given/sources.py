@@ -5,6 +5,7 @@ import io
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
 from typing import Any, NamedTuple
 
 from relmodel.instance import Instance
@@ -181,11 +182,13 @@ def _document(document: object, path: str) -> Reading:
 
 def _table(name: str, rows: object, prefix: str) -> Table:
     source = Source(prefix + name, "")
+    if hasattr(rows, "columns") and hasattr(rows, "to_dict"):  # a data frame would iterate over its titles
+        rows = rows.to_dict("records")
     if isinstance(rows, Mapping):
-        rows = [(*_cells(key), *_cells(each)) for key, value in rows.items() for each in _several(value)]
+        rows = [(*_cells(key), *_cells(each)) for key, value in rows.items() for each in several(value)]
     if isinstance(rows, str | bytes) or not isinstance(rows, Iterable):
         raise Place(source).error(f"this is {rows!r}, and not a list of rows")
-    listed = sorted(rows, key=repr) if isinstance(rows, set | frozenset) else list(rows)
+    listed = list(map(_as_record, sorted(rows, key=repr) if isinstance(rows, set | frozenset) else rows))
     if listed and all(isinstance(row, Mapping) for row in listed):
         keys = tuple(dict.fromkeys(key for row in listed for key in row))
         records = [([row.get(key) for key in keys], Place(source, at)) for at, row in enumerate(listed)]
@@ -195,11 +198,21 @@ def _table(name: str, rows: object, prefix: str) -> Table:
     )
 
 
+def _as_record(row: Any) -> Any:
+    """A named tuple, a dataclass or a database's row as a dict. Anything else stays as it is."""
+    if isinstance(row, Enum):
+        return row
+    if names := getattr(row, "_fields", None) or getattr(row, "__dataclass_fields__", None):
+        return {name: getattr(row, name) for name in names}
+    return dict(row) if hasattr(row, "keys") else row
+
+
 def _cells(row: object) -> Sequence[object]:
     return row if isinstance(row, tuple | list) else (row,)
 
 
-def _several(value: object) -> Iterable[object]:
+def several(value: object) -> Iterable[object]:
+    """The values in a cell, which from Python may be a collection."""
     return (
         sorted(value, key=repr)
         if isinstance(value, set | frozenset)

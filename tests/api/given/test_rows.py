@@ -1,5 +1,10 @@
 import json
 import pickle
+import sqlite3
+from collections import namedtuple
+from contextlib import closing
+from dataclasses import dataclass
+from enum import Enum
 
 import pytest
 
@@ -156,6 +161,63 @@ def test_data_is_the_first_state_of_a_trace():
     assert model.solve(given={"L": ["a"], "On": ["a"]}).given.broken
 
 
+@dataclass
+class Record:
+    id: int
+    status: Enum
+
+
+def database_rows():
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        return database.execute("select 7 id, 'paid' status").fetchall()
+
+
+class Frame:
+    columns = ["id", "status"]
+
+    def to_dict(self, orient):
+        return {"records": [{"id": 7, "status": "Paid"}]}[orient]
+
+
+@pytest.mark.parametrize(
+    "orders",
+    [
+        [Record(7, Enum("Status", "Paid").Paid)],
+        [namedtuple("Order", "status id")("Paid", 7)],
+        database_rows(),
+        Frame(),
+    ],
+)
+def test_records_as_programs_hold_them(orders):
+    assert SHOP.solve(given={"Order": orders}).instance["status"] == {("Order$7", "Paid")}
+
+
+def test_a_column_of_flags_gives_a_subset_or_an_extension():
+    model = relmodel.loads("sig User {} sig Admin in User {} sig Bot extends User {} run {}")
+    users = [{"id": 1, "admin": "no", "is_bot": 1}, {"id": 2, "admin": True, "is_bot": None}]
+    instance = model.solve(given={"User": users}).instance
+    assert (instance["Admin"], instance["Bot"]) == ({("User$2",)}, {("User$1",)})
+    with pytest.raises(relmodel.ModelError, match="`maybe` is neither"):
+        model.solve(given={"User": [{"id": 1, "admin": "maybe"}]})
+
+
+def test_extensions_may_number_their_rows_alike():
+    model = relmodel.loads("abstract sig Node { size: one Int } sig File, Dir extends Node {} run {}")
+    instance = model.solve(given={"File": [{"id": 1, "size": 3}], "Dir": [{"id": 1, "size": 4}]}).instance
+    assert instance["size"] == {("File$1", 3), ("Dir$1", 4)}
+
+
+def test_a_list_in_a_record_is_a_sequence():
+    model = relmodel.loads("sig Song {} sig Mix { songs: seq Song } run {}")
+    mixes = [{"id": "m", "songs": ["a", "b", "a"]}, {"id": "none", "songs": None}]
+    assert model.solve(given={"Mix": mixes}).instance["songs"] == {
+        ("m", 0, "a"),
+        ("m", 1, "b"),
+        ("m", 2, "a"),
+    }
+
+
 BOOKINGS = """
 sig Room {}
 sig Stay { room: one Room, from, to: one Int }
@@ -198,6 +260,7 @@ def test_ten_thousand_rows():
         ({"total": [(1, 2**70)]}, "does not fit"),
         ({"Order": "abc"}, "not a list of rows"),
         ({"Order": [None]}, "has no id"),
+        ({"Order": [object()]}, "one id, number or text"),
         (7, "not a path"),
     ],
 )
