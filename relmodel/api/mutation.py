@@ -130,7 +130,10 @@ class _Examination:
         instance = Instance(presenter.present(found.outcome, found.outcome.solution), origin)
         allowed = owner is self._model
         called = version.predicate.name if version.predicate else ""
-        for test in as_tests(instance, called, found.place.time, int(allowed)):
+        tests = list(as_tests(instance, called, found.place.time, int(allowed)))
+        # Sizes taken from the mutant may be refused by the model, as `2 A` is if A is a `one sig`.
+        ending = f"}} for {scope_text(version.scope)} expect {int(allowed)}"
+        for test in [*tests, *(each.rpartition("}")[0] + ending for each in tests[-1:])]:
             verdicts = [self._verdict(model, test) for model in (self._model, self._mutant)]
             if verdicts == (["SAT", "UNSAT"] if allowed else ["UNSAT", "SAT"]):
                 return test

@@ -78,7 +78,7 @@ class Survey:
         if key not in self._searches:
             self._searches[key] = Search(name_witnesses(self._looking_ahead(problem, ahead)), self._settings)
         search = self._searches[key]
-        if length:
+        if length and (length != search.translation.grounder.horizon.states or not search.assumed):
             search.as_lasso(length)
         asked = search.problem._replace(
             constraints=tuple(Constraint(each, self._span, "goal") for each in formulas), spans={}
