@@ -14,7 +14,7 @@ from relmodel.lower import Lowered
 from relmodel.model import Function, Steps
 from relmodel.source import Diagnostic, ModelError
 
-_CONFLICTS_IF_EXPECTED = 500  # for a run with the verdict that it asks for
+_CONFLICTS_IF_EXPECTED = 800  # for a run with the verdict that it asks for
 _STATES_FOR_ANY_LENGTH = 12
 _NO_INSTANCE = "These cannot all hold in this scope:"
 _FOLLOWS = "The claim holds because these cannot all hold in this scope:"

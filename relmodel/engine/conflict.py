@@ -49,6 +49,8 @@ def guarded(guard: Node, formula: Node) -> Node:
 
 def minimal_conflict(problem: Problem, selectors: Sequence[Node], budget: Budget) -> Conflict:
     """Earlier selectors are the first to be tried without."""
+    if not budget.pay_for(problem):
+        return Conflict(None)
     unbounded = problem.steps is not None and problem.steps.most is None
     try:
         with Search(name_witnesses(with_selectors(problem, selectors)), Settings()) as search:

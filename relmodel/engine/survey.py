@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from relmodel.circuit.arrays import Overflow
-from relmodel.engine.budget import Budget
+from relmodel.engine.budget import CONFLICTS_PER_CALL, Budget
 from relmodel.engine.conflict import selector, with_selectors
 from relmodel.engine.outcome import Settings
 from relmodel.engine.passes import optimised
@@ -18,10 +18,11 @@ from relmodel.kernel import build
 from relmodel.kernel.nodes import TRUE, Node, Op
 from relmodel.kernel.passes.smaller import smaller, tuple_count
 from relmodel.kernel.passes.witnesses import name_witnesses
-from relmodel.kernel.problem import Constraint, Problem, TooLarge
+from relmodel.kernel.problem import Bound, Box, Constraint, Problem, TooLarge
 from relmodel.source import Span
 
 _LARGE = 150  # tuples
+_HUGE = 2_000
 _FEW_ATOMS = 3
 _SHORT_TRACE = 4
 _LONG_TRACE = 16  # where the length is unbounded
@@ -39,7 +40,9 @@ class Survey:
     def __init__(self, problem: Problem, span: Span, symmetry: bool = False) -> None:
         self._problem, self._span = problem, span
         self._settings = Settings(disabled=frozenset() if symmetry else frozenset({"symmetry"}))
-        self._searches: dict[tuple[bool, int], Search] = {}
+        # Without symmetry breaking, more effort on a hard question is seldom repaid.
+        self._effort = CONFLICTS_PER_CALL // (1 if symmetry else 3)
+        self._searches: dict[tuple[tuple[Bound, ...], int], Search] = {}
         self.known: dict[Node, bool | None] = {}
 
     def possible(self, formulas: Sequence[Node], budget: Budget) -> dict[Node, bool | None]:
@@ -64,7 +67,10 @@ class Survey:
             part = few
         least, most = whole.steps or (0, 0)
         longest = max(least, _LONG_TRACE) if most is None else most
-        if (short := max(least, _SHORT_TRACE)) < longest:
+        short = min(longest, max(least, _SHORT_TRACE))
+        if tuple_count(part) > _HUGE:
+            yield _sparse(part), short, False
+        if short < longest:
             yield part, short, False
         if part is not whole:
             yield part, longest, False
@@ -74,8 +80,9 @@ class Survey:
         self, problem: Problem, length: int, formulas: list[Node], budget: Budget
     ) -> dict[Node, bool | None]:
         ahead = max([1, *(each.timing.ahead for each in formulas if each.timing)]) if length else 0
-        key = (problem is self._problem, ahead)
-        if key not in self._searches:
+        if (key := (problem.bounds, ahead)) not in self._searches:
+            if not budget.pay_for(problem):
+                return {}
             self._searches[key] = Search(name_witnesses(self._looking_ahead(problem, ahead)), self._settings)
         search = self._searches[key]
         if length and (length != search.translation.grounder.horizon.states or not search.assumed):
@@ -92,13 +99,15 @@ class Survey:
             if not (group := [each for each in group if each not in answers]):
                 return
             assumed = [literals[each] for each in group]
-            answer = budget.solve(search, assumed)
+            answer = budget.solve(search, assumed, self._effort)
             if answer:
                 held = search.is_true(np.array(list(literals.values())))
                 answers.update({each: True for each, holds in zip(formulas, held, strict=True) if holds})
                 answers.update(dict.fromkeys([TRUE, *group], True))
             elif answer is False and set(search.solver.core()).isdisjoint(assumed):
                 answers.update(dict.fromkeys(formulas, False))
+            elif group == [TRUE]:  # the problem itself is too hard, and so is every question about it
+                answers.update({each: answer for each in formulas if each not in answers})
             elif len(group) == 1:
                 answers[group[0]] = answer
             else:
@@ -118,3 +127,13 @@ class Survey:
             formula = build.make(Op.AFTER, formula)
         idle = Constraint(build.make(Op.ALWAYS, build.implication(selector(0), formula)), self._span, "fact")
         return with_selectors(problem._replace(constraints=(*problem.constraints, idle)), [selector(0)])
+
+
+def _sparse(problem: Problem) -> Problem:
+    """Where exact scopes leave no atom to drop, fields can still lead to just a few of them."""
+
+    def narrowed(box: Box) -> Box:
+        return box[0], *(column._replace(atoms=column.atoms[:_FEW_ATOMS]) for column in box[1:])
+
+    bounds = (bound._replace(boxes=tuple(map(narrowed, bound.boxes))) for bound in problem.bounds)
+    return problem._replace(bounds=tuple(bounds))

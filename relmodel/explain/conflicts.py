@@ -139,7 +139,7 @@ class _Trial:
         except ModelError:
             return False
         problem = inquiry.problem(lowered) if whole else in_parts(inquiry, lowered, self._guard).problem
-        return self._budget.pay_for(problem) and satisfiable(problem, self._budget) is True
+        return satisfiable(problem, self._budget) is True
 
 
 def _takes_any_count(node: Node) -> bool:

@@ -46,7 +46,9 @@ def with_size(scope: Scope, sig: Sig, size: int, exact: bool = False) -> Scope:
 
 
 def size_cause(lowered: Lowered) -> Cause:
-    return Cause("scope", f"the scope allows {lowered.legend.searched}", lowered.scope.span)
+    searched, longest = lowered.legend.searched, lowered.legend.sequence
+    sizes = filter(None, [searched, "" if longest is None else f"sequences of up to {longest}"])
+    return Cause("scope", f"the scope allows {', '.join(sizes)}", lowered.scope.span)
 
 
 def suspects(model: Model, lowered: Lowered, numbers: Sequence[int]) -> Iterator[Suspect]:
@@ -68,7 +70,7 @@ def suspects(model: Model, lowered: Lowered, numbers: Sequence[int]) -> Iterator
         place = scope.steps.span if scope.steps else scope.span
         yield Suspect(Cause("scope", f"the scope allows traces of up to {steps.most} states", place), longer)
         loosest = loosest._replace(steps=longer[-1].steps)
-    if not legend.searched:
+    if not legend.searched and legend.sequence is None:
         return
     sized = [item for item in scope.sigs if _can_grow(item)]
     smallest = min([size.most for size in legend.sizes if not size.implied], default=0)

@@ -54,6 +54,7 @@ def test_just_the_constraints_that_conflict(text, lines):
         (HOTEL + "run { #Guest = 5 }", "up to 3 Room, 3 Guest", "5"),
         (HOTEL + "run { #Guest = 3 } for 3 but 2 Room", "up to 2 Room, 3 Guest", "3 but 3 Room"),
         ("sig A {}\nrun { #A = 20 }", "up to 3 A", "20"),
+        ("one sig A { s: seq Int }\nrun { #A.s = 3 } for 2", "sequences of up to 2", "3"),
         ("sig A {}\nrun { lone A } for exactly 2 A", "exactly 2 A", "2 A"),
         ("sig A { n: Int }\nrun { some a: A | a.n > 7 } for 3 but 4 Int", "Int from -8 to 7", "3 but 5 Int"),
         (COUNTER + "run { eventually Counter.n = 3 } for 3 steps", "up to 3 states", "4 steps"),

@@ -33,6 +33,11 @@ def solve(text, **options):
         (GHOSTS + "check { no r: Room, g: Ghost | g.haunts = r }", "over `Ghost`", [2, 3]),
         (GHOSTS + "pred p { all g: Ghost | no g }\ncheck { lone Room implies p }", "over `Ghost`", [2, 3]),
         (GHOSTS + "check { not (some g: Ghost | some g) } for 30", "over `Ghost`", [2, 3]),
+        (
+            "sig H {}\nsig P { h: disj one H }\ncheck { some h } for exactly 12 P, exactly 11 H",
+            "The facts have no instance",
+            [2, 2, 3],
+        ),
         ("sig A, B {}\ncheck { all b: B | no b } for 3 but 0 B", "over `B`", [2]),
         (
             MACHINE + "fact { always start }\ncheck { eventually no M }",
@@ -56,6 +61,7 @@ def test_hollow(text, finding, lines):
         GHOSTS + "check { all x: Room + Ghost | x in Room }",
         GHOSTS + "pred noise { some Room or some g: Ghost | some g }\ncheck { noise implies some Room }",
         "sig A, B {}\nfact { no A or no B }\ncheck { (all a: A | no B) and (all b: B | no A) }",
+        "sig A { f: one A }\nfact { A.f = A }\ncheck { all a: A | some f.a } for exactly 46 A",
         "var sig A {}\nfact { no A }\ncheck { always all a: A | a in A }",
         "sig A {}\nfact { #A > 12 }\ncheck { all a: A | some A - a } for 14",
     ],
