@@ -120,6 +120,11 @@ def test_diverse_gives_all_if_there_are_few(text):
     assert (len(result.instances), result.exhausted) == (model.count().total, True)
 
 
+def test_diverse_does_not_call_its_traces_all_if_longer_ones_may_exist():
+    result = relmodel.loads("var lone sig A {} run { always no A } for 1.. steps").solve(diverse=True)
+    assert (len(result.instances), result.exhausted) == (1, False)
+
+
 def test_require_adds_formulas_that_may_name_parameters():
     model = relmodel.loads(SHOP)
     assert model.solve(require=["#Item = 2", "some i: Item | i.price = 100"]).instance.eval(

@@ -180,10 +180,10 @@ def _document(document: object, path: str) -> Reading:
     return tables, int(loop) if isinstance(loop, int | float) else None, warnings
 
 
-def _table(name: str, rows: object, prefix: str) -> Table:
+def _table(name: str, rows: Any, prefix: str) -> Table:
     source = Source(prefix + name, "")
-    if hasattr(rows, "columns") and hasattr(rows, "to_dict"):  # a data frame would iterate over its titles
-        rows = rows.to_dict("records")
+    if hasattr(rows, "columns") and hasattr(rows, "index"):  # a data frame, whose named index is a column too
+        rows = rows.reset_index(drop=not any(rows.index.names)).to_dict("records")
     if isinstance(rows, Mapping):
         rows = [(*_cells(key), *_cells(each)) for key, value in rows.items() for each in several(value)]
     if isinstance(rows, str | bytes) or not isinstance(rows, Iterable):

@@ -13,11 +13,12 @@ from relmodel.engine.listing.lens import Lens
 from relmodel.engine.listing.round import Round, rounds
 from relmodel.engine.outcome import Settings
 from relmodel.kernel.nodes import Atom
-from relmodel.kernel.problem import Problem, Solution, Steps
+from relmodel.kernel.problem import Problem, Solution, Steps, TooLarge
 
 _SAMPLES_PER_PICK = 20
 _FEWEST_SAMPLES = 200
 _CLAUSES_VISITED = 10_000_000
+_LENGTHS = 4
 _WISHES = 24
 _CONFLICTS_PER_WISH = 300
 
@@ -38,20 +39,24 @@ def diverse(
         del nearest[farthest]
         latest = traits.pop(farthest)
         yield pool.pop(farthest)
+    if problem.steps and problem.steps.most is None:
+        raise TooLarge(f"traces of more than {len(first.states) + wanted} states were not sampled")
 
 
 def _samples(
     problem: Problem, settings: Settings, lens: Lens, first: Solution, wanted: int
 ) -> Iterator[Solution]:
-    lengths = 1
+    lengths = [1]
     if steps := problem.steps:
         most = steps.most or len(first.states) + wanted
-        problem, lengths = problem._replace(steps=Steps(steps.least, most)), most - steps.least + 1
+        problem = problem._replace(steps=Steps(steps.least, most))
+        # Each length needs a solver of its own. The longest also has every shorter trace, unrolled.
+        lengths = sorted(set(np.linspace(len(first.states), most, _LENGTHS).round().astype(int).tolist()))
     random = np.random.default_rng(0)
-    for current in rounds(problem, settings, lens, [first]):
+    for current in rounds(problem, settings, lens, [first], lengths):
         clauses = current.search.cnf.clauses + 1
         affordable = min(max(_FEWEST_SAMPLES, _SAMPLES_PER_PICK * wanted), _CLAUSES_VISITED // clauses)
-        missing, more = max(wanted, affordable // lengths), True
+        missing, more = max(wanted, affordable // len(lengths)), True
         while missing > 0 and more:
             settings.progress("sampling", clauses)
             more = all(_sample(current, random) for _ in range(missing))

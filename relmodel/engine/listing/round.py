@@ -24,13 +24,15 @@ _LONGEST_COMPARED = 64
 _LONGEST_UNBOUNDED = 30  # states, where the steps have no limit
 
 
-def rounds(problem: Problem, settings: Settings, lens: Lens, known: Sequence[Solution]) -> Iterator["Round"]:
-    """Shortest traces first. No round gives a solution that is one of `known`, or that another gave."""
+def rounds(
+    problem: Problem, settings: Settings, lens: Lens, known: Sequence[Solution], lengths: Sequence[int] = ()
+) -> Iterator["Round"]:
+    """Shortest traces first, of all lengths or just these. No solution is a `known` one, or given twice."""
     sieve, steps = Sieve(problem, lens), problem.steps
     last = (steps.most or max(steps.least, _LONGEST_UNBOUNDED)) if steps else 1
     # The translator's symmetry breaking is made for finding one solution. A round does its own.
     settings = settings._replace(disabled=settings.disabled | {"symmetry"})
-    for length in range(steps.least if steps else 1, last + 1):
+    for length in lengths or range(steps.least if steps else 1, last + 1):
         with Search(problem, settings) as search:
             if steps:
                 search.as_lasso(length)

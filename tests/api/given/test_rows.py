@@ -5,6 +5,7 @@ from collections import namedtuple
 from contextlib import closing
 from dataclasses import dataclass
 from enum import Enum
+from types import SimpleNamespace
 
 import pytest
 
@@ -174,10 +175,13 @@ def database_rows():
 
 
 class Frame:
-    columns = ["id", "status"]
+    """As much of a pandas DataFrame as is used, with the ids in its index."""
 
-    def to_dict(self, orient):
-        return {"records": [{"id": 7, "status": "Paid"}]}[orient]
+    columns, index = ["status"], SimpleNamespace(names=["id"])
+
+    def reset_index(self, drop):
+        records = [{"status": "Paid"} | ({} if drop else {"id": 7})]
+        return SimpleNamespace(to_dict={"records": records}.get)
 
 
 @pytest.mark.parametrize(
