@@ -241,6 +241,19 @@ def test_a_long_table_is_completed_under_a_fact_about_all_pairs_of_rows():
     assert 10 <= dict(instance["from"])["Stay$3599"] < 20
 
 
+@pytest.mark.parametrize("multiplicity", ["one", "lone"])
+def test_an_open_reference_in_a_long_table_finds_the_one_free_room(multiplicity):
+    data = stays(200, room=...)
+    data["Stay"][0] |= {
+        "room": None if multiplicity == "lone" else 0,
+        "from": 0,
+        "to": 20 if multiplicity == "lone" else 10,
+    }
+    text = BOOKINGS.replace("one Room", f"{multiplicity} Room")
+    instance = relmodel.loads(text).solve(given=data).instance  # with `lone`, no room would clash with Stay$0
+    assert dict(instance["room"])["Stay$199"] == "Room$99"
+
+
 def test_a_long_table_that_cannot_be_completed_names_the_fact():
     result = relmodel.loads(BOOKINGS).solve(given=stays(200, **{"from": ..., "to": 5}))
     assert (result.verdict, [breach.label for breach in result.given.breaches]) == ("UNSAT", ["fact Apart"])
