@@ -83,6 +83,11 @@ class Cnf:
         result: Flags = true ^ (literals & 1 == 1)
         return result
 
+    def idle(self) -> Ints:
+        """-> solver literals, one for each gate that is used in one polarity: the one that implies nothing."""
+        defined = np.flatnonzero(self._defined[: 2 * self.circuit.count])
+        return -self._numbered(defined[self._defined[defined ^ 1] == 0])
+
     def drain(self) -> Iterator[Ints]:
         """Yield [n, width] blocks of DIMACS clauses."""
         self._catch_up()

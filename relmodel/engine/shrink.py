@@ -38,7 +38,7 @@ class _Shrinker:
         self.tuples = np.concatenate([filled(0, 0), *(each.literals for each in self.tables())])
         self.tuples = self.tuples[self.tuples > TRUE]
         self.absent = search.cnf.dimacs(self.tuples ^ 1)
-        search.solver.prefer(self.absent[np.abs(self.absent) > 1].tolist())
+        search.solver.prefer([*search.cnf.idle().tolist(), *self.absent[np.abs(self.absent) > 1].tolist()])
 
     def over_time(self, *roles: str) -> list[list[Table]]:
         """For each relation that the solver has a say in, its table in each state."""

@@ -6,7 +6,7 @@ from relmodel.sat.embedded import BACKENDS, Embedded
 from relmodel.sat.solver import Solver, SolverFailed
 
 DEFAULT = "cadical195"
-PARTNER = "minisat22"  # joins in on a second core; solvers/race.py compares the candidates
+PARTNER = "glucose42"  # joins in on a second core; solvers/race.py compares the candidates
 STANDALONE = (
     "cadical103",
     "ergo",

@@ -106,6 +106,8 @@ class Embedded(Solver):
         self._keep_evidence()
         if self._cadical:
             self._call("set", "lucky", 0)  # its quick guesses ignore phases
+            last = max(map(abs, literals), default=1)
+            self.add([(last, -last)])  # it drops the phase of a variable that it has not met
         self._call("setphases", list(literals))
 
     @property
