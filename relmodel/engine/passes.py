@@ -21,6 +21,7 @@ OPTIMISATIONS = (
     "small first",  # look among a few atoms before translating a large scope
     "race",  # once a search is hard, take turns without symmetry breaking, and use a second core
     "induction",  # for traces of any length, try plain induction before PDR
+    "exploration",  # for traces of any length, list the reachable states in turns with PDR
     "prefixes",  # search for a bad prefix before any loop; without it, no stuck prefix is reported
 )
 

@@ -1,13 +1,25 @@
 """Traces of any length."""
 
+import os
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
 import pytest
 
 import relmodel
 from relmodel.engine.outcome import Settings
+from relmodel.engine.proving.exploration import explore
+from relmodel.engine.proving.proof import by_pdr
+from relmodel.engine.proving.system import transition_system
 from relmodel.engine.solve import solve
+from relmodel.kernel.passes.safety import as_reachability
+from relmodel.kernel.passes.witnesses import name_witnesses
+from relmodel.kernel.problem import TooLarge
 from relmodel.lower import lower
 from relmodel.source import source_from_text
 from relmodel.typecheck import typecheck
+from tests.nets.models import generate
 
 COUNTER = """
 one sig C { var n: one Int }
@@ -18,6 +30,11 @@ sig P {}
 var sig Asked, Done in P {}
 fact { no Asked and no Done and always (Asked in Asked' and Done' = Asked) }
 """
+
+
+def lowered(text):
+    model = typecheck(source_from_text("model.rm", text))
+    return lower(model, model.commands[0], "exact").problem
 
 
 def verdict(text):
@@ -39,11 +56,11 @@ def test_a_counterexample_is_shortest_however_long():
         RELAY + "check { all p: P | always (p in Done implies always p in Done) } for 3 but 1.. steps",
     ],
 )
-@pytest.mark.parametrize("disabled", [(), ("induction",), ("induction", "symmetry")])
-def test_true_claims_are_proved_by_induction_or_by_pdr(text, disabled):
-    model = typecheck(source_from_text("model.rm", text))
-    problem = lower(model, model.commands[0], "exact").problem
-    assert solve(problem, Settings(disabled=frozenset(disabled))).verdict == "UNSAT"
+@pytest.mark.parametrize(
+    "disabled", [(), ("induction",), ("induction", "exploration"), ("induction", "symmetry")]
+)
+def test_true_claims_are_proved_by_each_method(text, disabled):
+    assert solve(lowered(text), Settings(disabled=frozenset(disabled))).verdict == "UNSAT"
 
 
 def test_a_claim_of_progress_is_refuted_or_undecided():
@@ -69,3 +86,31 @@ def test_induction_shows_where_an_invariant_breaks():
     assert [state["C.n"] for state in weak.evidence.states] == [{("C", 35)}, {("C", 37)}]
     with pytest.raises(relmodel.ModelError, match="not a check of an invariant"):
         model.induct("Grows")
+
+
+def reached(method):
+    """Whether the method finds that the target is reached; None if it is slow to say."""
+    try:
+        for _ in range(300):
+            next(method)
+    except StopIteration as end:
+        return end.value.states is not None
+    return None
+
+
+def test_exploration_and_pdr_agree_on_generated_models():
+    answers = Counter()
+    for seed in range(int(os.environ.get("RELMODEL_MODELS", 80))):
+        with suppress(relmodel.ModelError, TooLarge):
+            features = ("time", "integers") if seed % 2 else ("time",)
+            question = as_reachability(name_witnesses(lowered(str(generate(seed, features=features)))))
+            if system := question and transition_system(question, Settings()):
+                explored, proved = reached(explore(system)), reached(by_pdr(system, Settings()))
+                assert None in (explored, proved) or explored == proved, seed
+                answers[explored, proved] += 1
+    assert answers[True, True] and answers[False, False]
+
+
+def test_a_counter_that_must_agree_with_a_set_is_proved():
+    lock = relmodel.load(Path(__file__).parents[2] / "specs/time/counter_locked.rm")
+    assert lock.solve("NoLostUpdate", scope="exactly 4 Worker, 1.. steps").verdict == "UNSAT"

@@ -7,15 +7,11 @@ agree, they are an invariant.
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 
-from relmodel.engine.proving.system import System
+from relmodel.engine.proving.system import SOLVER, Cube, System
 from relmodel.sat import open_solver
 
-Cube = list[int]
-
-# MiniSat has the least overhead on the many thousands of easy calls.
-_SOLVER = "minisat22"
 _SPARE_VARIABLES = 500
 _FAILURES_TO_GIVE_UP = 24
 
@@ -23,26 +19,32 @@ _FAILURES_TO_GIVE_UP = 24
 class Pdr:
     def __init__(self, system: System, progress: Callable[[str, int], None]) -> None:
         self._system, self._progress = system, progress
-        self._state = [literal for literal in system.following if literal > 0]
+        self._calls = 0
         self._frames: list[list[Cube]] = [[], []]  # each cube stands at the last frame known to exclude it
         self._uses: Counter[int] = Counter()
         self._retired: list[list[int]] = []  # the clause that turns the last switch off
-        self._solver = open_solver(_SOLVER)
+        self._solver = open_solver(SOLVER)
         self._restart()
 
-    def run(self) -> list[Cube] | int:
-        """The cubes that an invariant excludes, or a number of steps within which the target is reached."""
+    def run(self) -> Generator[int, None, list[Cube] | int]:
+        """The cubes that an invariant excludes, or a number of steps within which the target is reached.
+
+        Until then, it yields the number of solver calls in each piece of work.
+        """
         try:
-            return 0 if self._solver.solve([self._system.initial, self._system.target]) else self._extend()
+            return (
+                0 if self._solve([self._system.initial, self._system.target]) else (yield from self._extend())
+            )
         finally:
             self._solver.close()
 
-    def _extend(self) -> list[Cube] | int:
+    def _extend(self) -> Generator[int, None, list[Cube] | int]:
         while True:
             last = len(self._frames) - 1
             self._progress(f"proving, {last} steps deep", len(self._system.clauses))
-            while self._solver.solve([*self._frame(last), self._system.target]):
-                if (steps := self._exclude(self._found(), last)) is not None:
+            while self._solve([*self._frame(last), self._system.target]):
+                steps = yield from self._exclude(self._system.state_in(self._solver.model()), last)
+                if steps is not None:
                     return steps
             self._frames.append([])
             self._switches.append(self._fresh())
@@ -53,19 +55,23 @@ class Pdr:
                 if not self._frames[level]:
                     return [cube for frame in self._frames[level:] for cube in frame]
 
-    def _exclude(self, state: Cube, last: int) -> int | None:
+    def _exclude(self, state: Cube, last: int) -> Generator[int, None, int | None]:
         """Exclude a state from the last frame, or else say how many steps lead to it."""
         pending = [(last, 0, state)]  # a frame, less the steps from there to the target, and a state
         while pending:
+            yield self._calls
+            self._calls = 0
             level, distance, state = pending[0]
             if self._fresh_count > self._spare_until:
                 self._restart()
-            if level == 0 or self._solver.solve([self._system.initial, *state]):
+            if level == 0 or self._solve([self._system.initial, *state]):
                 return -distance
             initial_core = self._needed(state, lambda literal: literal)
-            if self._solver.solve([*self._frame(level), *state]):
+            if self._solve([*self._frame(level), *state]):
                 if self._entered(state, level - 1, from_outside=True):
-                    heapq.heappush(pending, (level - 1, distance - 1, self._found()))
+                    heapq.heappush(
+                        pending, (level - 1, distance - 1, self._system.state_in(self._solver.model()))
+                    )
                     continue
                 cube = self._generalised(self._reduced(state, initial_core), level)
                 while level < last and not self._entered(cube, level, from_outside=True):
@@ -83,7 +89,7 @@ class Pdr:
             if literal in cube and failures < _FAILURES_TO_GIVE_UP:
                 rest = [other for other in cube if other != literal]
                 failures += 1
-                if not self._solver.solve([self._system.initial, *rest]):
+                if not self._solve([self._system.initial, *rest]):
                     initial_core = self._needed(rest, lambda literal: literal)
                     if not self._entered(rest, level - 1, from_outside=True):
                         cube, failures = self._reduced(rest, initial_core), 0
@@ -92,7 +98,7 @@ class Pdr:
     def _reduced(self, cube: Cube, initial_core: Cube) -> Cube:
         """After `_entered` said no: the part of the cube that this needed, kept clear of initial states."""
         needed = self._needed(cube, self._system.following.__getitem__)
-        if self._solver.solve([self._system.initial, *needed]):
+        if self._solve([self._system.initial, *needed]):
             kept = {*needed, *initial_core}
             return [literal for literal in cube if literal in kept]
         return needed
@@ -104,7 +110,7 @@ class Pdr:
             assumed.append(switch := self._fresh())
             self._solver.add([[-switch, *(-literal for literal in cube)], *self._retired])
             self._retired = [[-switch]]
-        return bool(self._solver.solve([*assumed, *map(self._system.following.__getitem__, cube)]))
+        return self._solve([*assumed, *map(self._system.following.__getitem__, cube)])
 
     def _learn(self, cube: Cube, level: int) -> None:
         literals = set(cube)
@@ -117,9 +123,9 @@ class Pdr:
     def _frame(self, level: int) -> Sequence[int]:
         return self._switches[level:] if level else [self._system.initial]
 
-    def _found(self) -> Cube:
-        model = self._solver.model()
-        return [model[variable - 1] if variable <= len(model) else -variable for variable in self._state]
+    def _solve(self, assumed: Cube) -> bool:
+        self._calls += 1
+        return bool(self._solver.solve(assumed))
 
     def _needed(self, cube: Cube, as_assumed: Callable[[int], int]) -> Cube:
         core = set(self._solver.core())
@@ -132,7 +138,7 @@ class Pdr:
     def _restart(self) -> None:
         """Start on a clean solver, since each spent switch slows every later call."""
         self._solver.close()
-        self._solver, self._fresh_count = open_solver(_SOLVER), 0
+        self._solver, self._fresh_count = open_solver(SOLVER), 0
         self._retired = []
         self._switches = [self._fresh() for _ in self._frames]
         self._spare_until = self._fresh_count + _SPARE_VARIABLES + self._system.variables

@@ -5,28 +5,49 @@ from typing import NamedTuple
 import numpy as np
 
 from relmodel.circuit.arrays import Ints, filled
+from relmodel.circuit.gates import TRUE
 from relmodel.engine.outcome import Settings
 from relmodel.engine.passes import optimised
 from relmodel.kernel.interchangeable import interchangeable
 from relmodel.kernel.nodes import Node, Op
 from relmodel.kernel.problem import Problem
 from relmodel.kernel.rewrite import separated
+from relmodel.translate.relations import PARTS_PER_BOX
 from relmodel.translate.translation import Translation, is_local, is_step
+
+Cube = list[int]
+
+SOLVER = "minisat22"  # it has the least overhead on many thousands of easy calls
+
+
+class Reach(NamedTuple):
+    """Steps meet the goal within so many `states`; with None, it is proved that none do."""
+
+    states: int | None
 
 
 class System(NamedTuple):
     """`initial`, `step` and `target` are literals to assume. All are in DIMACS.
 
     `following` maps each literal of a state to that of the next; a static one maps to itself. Where
-    formulas look several states ahead, a state here is a window of that many.
+    formulas look several states ahead, a state here is a window of that many. `needs` has each variable
+    of a state, with the one without which it means nothing, as a bit of an absent integer does; else 1.
     """
 
     clauses: list[list[int]]
     variables: int
     following: dict[int, int]
+    needs: dict[int, int]
     initial: int
     step: int
     target: int
+
+    def state_in(self, model: list[int], after_step: bool = False) -> Cube:
+        """The state that a solver's model is in, or steps to."""
+        true = set(model)
+        if after_step:
+            true = {1, *(variable for variable in self.needs if self.following[variable] in true)}
+        return [each if each in true else -each for each, need in self.needs.items() if need in true]
 
 
 def transition_system(problem: Problem, settings: Settings) -> System | None:
@@ -39,7 +60,8 @@ def transition_system(problem: Problem, settings: Settings) -> System | None:
     steps = [formula.args[0] for formula in varying if is_step(formula)]
     targets = [formula.args[0] for formula in varying if formula.op is Op.EVENTUALLY]
     window = max([1, *map(_ahead, [*steps, *targets])])
-    translation = Translation(problem._replace(constraints=static), classes, settings.disabled)
+    # With integers as bits, one learnt clause can exclude a whole range of them.
+    translation = Translation(problem._replace(constraints=static), classes, settings.disabled | {"atoms"})
     circuit, cnf = translation.circuit, translation.cnf
 
     def every(parts: list[Ints]) -> Ints:
@@ -55,26 +77,29 @@ def transition_system(problem: Problem, settings: Settings) -> System | None:
     target = every([*map(translation.literals, targets), *([step] if moving else [])])
     if translation.sites:
         return None
-    now, then = [filled(0, 0)], [filled(0, 0)]
+    now, then, needed = [filled(0, 0)], [filled(0, 0)], [filled(0, 0)]
     for name, bound in translation.relations.bounds.items():
         for state in range(window if bound.relation.mutable else 1):
-            variables = translation.relations.slots(name, state).literals
+            _, parts, variables = translation.relations.slots(name, state)
+            bit = parts % PARTS_PER_BOX - 1  # counted from its integer's presence
+            needed.append(
+                np.where(bit > 0, variables[np.arange(len(bit)) - bit.clip(0)], TRUE)[variables > 1]
+            )
             now.append(variables[variables > 1])
             then.append(translation.relations.slots(name, state + 1).literals[variables > 1])
-    pairs = zip(
-        cnf.numbers(np.concatenate(now)).tolist(), cnf.numbers(np.concatenate(then)).tolist(), strict=True
-    )
+    currents, successors, needs = (cnf.numbers(np.concatenate(each)).tolist() for each in (now, then, needed))
+    pairs = zip(currents, successors, strict=True)
     following = {sign * current: sign * successor for current, successor in pairs for sign in (1, -1)}
     literals = cnf.dimacs(np.concatenate([initial, step, target])).tolist()
     clauses = [clause for block in cnf.drain() for clause in block.tolist()]
-    return System(clauses, cnf.variables, following, *literals)
+    return System(clauses, cnf.variables, following, dict(zip(currents, needs, strict=True)), *literals)
 
 
 def _ahead(formula: Node) -> int:
     return formula.timing.ahead if formula.timing else 0
 
 
-def induction_failure(system: System, excluded: list[list[int]]) -> list[list[int]]:
+def induction_failure(system: System, excluded: list[Cube]) -> list[list[int]]:
     """Clauses with no solution just if "in none of these cubes" is an invariant that misses the target."""
     starts, leaves, hits = range(system.variables + 1, system.variables + 4)
     now = range(hits + 1, hits + 1 + len(excluded))
