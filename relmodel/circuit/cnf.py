@@ -84,7 +84,7 @@ class Cnf:
         return result
 
     def idle(self) -> Ints:
-        """-> solver literals, one for each gate that is used in one polarity: the one that implies nothing."""
+        """-> for each gate that is used in one polarity, the solver literal that implies nothing."""
         defined = np.flatnonzero(self._defined[: 2 * self.circuit.count])
         return -self._numbered(defined[self._defined[defined ^ 1] == 0])
 
