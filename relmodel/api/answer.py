@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from relmodel.api.presenter import Presenter
@@ -12,12 +12,14 @@ from relmodel.engine.outcome import Outcome, Settings
 from relmodel.engine.solve import solve
 from relmodel.instance import Searched, Size
 from relmodel.instance.explanation import Explanation
-from relmodel.kernel.problem import TooLarge
+from relmodel.kernel.problem import Problem, TooLarge
 from relmodel.lower import Lowered, lower
 from relmodel.model import Command
 from relmodel.sat import SolverFailed
 from relmodel.source import Diagnostic
 from relmodel.workers.job import Context, Stopped
+
+Solve = Callable[[Problem, Settings], Outcome]
 
 
 def lower_command(subject: Subject, index: int) -> Lowered:
@@ -101,13 +103,16 @@ def _outcomes(
     return outcomes_of(subject, lowered, settings)
 
 
-def outcomes_of(subject: Subject, lowered: Lowered, settings: Settings) -> Iterator[Outcome]:
+def outcomes_of(
+    subject: Subject, lowered: Lowered, settings: Settings, search: Solve = solve
+) -> Iterator[Outcome]:
+    """`search` finds the first."""
     if subject.options.instances == 1 and not subject.options.by:
-        yield solve(lowered.problem, settings)
+        yield search(lowered.problem, settings)
     else:
         from relmodel.api.listing import listed
 
-        yield from listed(subject, lowered, settings)
+        yield from listed(subject, lowered, settings, search)
 
 
 def searched_in(lowered: Lowered) -> Searched:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from relmodel.api.answer import lower_command, searched_in, settings_for
+from relmodel.api.answer import Solve, lower_command, searched_in, settings_for
 from relmodel.api.lenses import Focus
 from relmodel.api.subject import Subject
 from relmodel.circuit.arrays import Overflow
@@ -11,20 +11,19 @@ from relmodel.engine.listing.checker import Checker
 from relmodel.engine.listing.smallest import size_of, smallest_first
 from relmodel.engine.listing.tidy import Tidier
 from relmodel.engine.outcome import Outcome, Settings
-from relmodel.engine.solve import solve
 from relmodel.kernel.problem import TooLarge
 from relmodel.lower import Lowered
 from relmodel.sat import SolverFailed
 from relmodel.workers.job import Context, Stopped
 
 
-def listed(subject: Subject, lowered: Lowered, settings: Settings) -> Iterator[Outcome]:
+def listed(subject: Subject, lowered: Lowered, settings: Settings, search: Solve) -> Iterator[Outcome]:
     """One outcome for each instance, and then one without.
 
     The instance that a single search shows leads those of its size, or if `subject.eager` all of them.
     """
     focus, options = Focus(subject, lowered), subject.options
-    first = solve(lowered.problem, settings)
+    first = search(lowered.problem, settings)
     if not first.solution:
         yield first
         return
@@ -33,19 +32,24 @@ def listed(subject: Subject, lowered: Lowered, settings: Settings) -> Iterator[O
     waiting = not (subject.eager or options.diverse)
     if not waiting:
         yield first
-    with limits(), Tidier(problem, settings, lens) as tidier:
-        if options.diverse:
-            from relmodel.engine.listing.diverse import diverse
+    try:
+        with limits(), Tidier(problem, settings, lens) as tidier:
+            if options.diverse:
+                from relmodel.engine.listing.diverse import diverse
 
-            picked = diverse(problem, settings, lens, known, int(options.instances))
-            yield from map(checker.confirmed, map(tidier.tidied, picked))
-        else:
-            its_size = size_of(known, lens)
-            for batch in smallest_first(problem, settings, lens, [known]):
-                if waiting and batch.size >= its_size:
-                    waiting = False
-                    yield first
-                yield from map(checker.confirmed, map(tidier.tidied, batch.solutions()))
+                picked = diverse(problem, settings, lens, known, int(options.instances))
+                yield from map(checker.confirmed, map(tidier.tidied, picked))
+            else:
+                its_size = size_of(known, lens)
+                for batch in smallest_first(problem, settings, lens, [known]):
+                    if waiting and batch.size >= its_size:
+                        waiting = False
+                        yield first
+                    yield from map(checker.confirmed, map(tidier.tidied, batch.solutions()))
+    except Stopped:
+        if waiting:
+            yield first
+        raise
     if waiting:
         yield first
     yield Outcome("UNSAT", problem)

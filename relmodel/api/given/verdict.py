@@ -1,10 +1,10 @@
 """Answers a command for given data. The evaluator settles what the data decides, and the solver the rest."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from relmodel.api.answer import outcomes_of
+from relmodel.api.answer import Solve, outcomes_of
 from relmodel.api.given.completion import completed
 from relmodel.api.given.offences import Blame
 from relmodel.api.subject import Subject
@@ -121,17 +121,13 @@ def judged(
     yield {"given": given._replace(breaches=claim)}
     rest = trial.remainder()
     is_large = sum(map(len, given.rows.values())) > _FEW_ROWS
-    is_single = subject.options.instances == 1 and not subject.options.by
+    is_single = subject.options.instances == 1
     complete = completed if is_large and not problem.steps else solve
     if met is not False:
         if is_large and is_single and not problem.parameters and trial.satisfies(problem.constraints):
             yield _as_it_stands(trial, rest, goal)
             return
-        outcomes = (
-            [complete(rest, settings)]
-            if is_single
-            else outcomes_of(subject, lowered._replace(problem=rest), settings)
-        )
+        outcomes = outcomes_of(subject, lowered._replace(problem=rest), settings, complete)
         for number, outcome in enumerate(outcomes):
             if number == 0 and outcome.verdict == "UNSAT" and not outcome.stuck:
                 break
@@ -166,7 +162,7 @@ def _obstacle(
     problem: Problem,
     trial: Trial,
     data: Data,
-    complete: Callable[[Problem, Settings], Outcome],
+    complete: Solve,
     settings: Settings,
 ) -> Breach | None:
     """The first constraint that no completion satisfies along with those before it, if there is one."""

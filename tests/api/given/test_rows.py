@@ -237,8 +237,9 @@ def stays(number, **last):
 
 
 def test_a_long_table_is_completed_under_a_fact_about_all_pairs_of_rows():
-    instance = relmodel.loads(BOOKINGS).solve(given=stays(3600, **{"from": ...})).instance
-    assert 10 <= dict(instance["from"])["Stay$3599"] < 20
+    result = relmodel.loads(BOOKINGS).solve(given=stays(3600, **{"from": ...}), instances=2)
+    assert 10 <= dict(result.instance["from"])["Stay$3599"] < 20
+    assert len(result.instances) == 2 or result.reason
 
 
 @pytest.mark.parametrize("multiplicity", ["one", "lone"])
