@@ -33,15 +33,7 @@ Examples:
 
 
 @click.command(epilog=_CHECK_EXAMPLES, short_help="Execute every command, `run` and `check` alike.")
-@shared.files
-@shared.command
-@shared.output_format
-@shared.output
-@shared.hide
-@shared.project
-@shared.inside
-@shared.searching
-@shared.watch
+@shared.executing
 def check(**arguments: Any) -> None:
     """Execute every command of each FILE, `run` and `check` alike. `-` is standard input.
 
@@ -51,15 +43,7 @@ def check(**arguments: Any) -> None:
 
 
 @click.command(epilog=_RUN_EXAMPLES, short_help="Execute the `run` commands only.")
-@shared.files
-@shared.command
-@shared.output_format
-@shared.output
-@shared.hide
-@shared.project
-@shared.inside
-@shared.searching
-@shared.watch
+@shared.executing
 def run(**arguments: Any) -> None:
     """Execute the `run` commands of each FILE, which look for instances. `-` is standard input."""
     execute(("run",), **arguments)

@@ -83,27 +83,12 @@ grow = click.option("--grow", type=float, metavar="SECONDS", help="Raise the sco
 watch = click.option("--watch", is_flag=True, help="Execute again whenever a file is saved, until Ctrl-C.")
 
 
-def searching(function: Decorated) -> Decorated:
-    """Add an option for each field of the API's Options."""
-    for option in reversed(
-        [
-            scope,
-            instances,
-            by,
-            diverse,
-            require,
-            given,
-            partial,
-            grow,
-            ints,
-            timeout,
-            solver,
-            jobs,
-            proof,
-            explain,
-            steps,
-        ]
-    ):
+def executing(function: Decorated) -> Decorated:
+    """Add all that `check` and `run` take, which includes each of the API's Options."""
+    reporting = files, command, output_format, output, hide, project, inside
+    exploring = scope, instances, by, diverse, require, given, partial, grow, watch
+    solving = ints, timeout, solver, jobs, proof, explain, steps
+    for option in reversed([*reporting, *exploring, *solving]):
         function = option(function)
     return function
 
