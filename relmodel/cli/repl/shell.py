@@ -94,8 +94,11 @@ class Shell:
         words = [] if before else [*_WORDS, *(f":{word}" for word in _WORDS)]
         if self._model is None:
             return words
-        if len(before) == 1 and before[0].removeprefix(":") in ("use", "run", "check"):
-            return list(dict.fromkeys(command.name for command in self._model.commands))
+        verb = before[0].removeprefix(":") if len(before) == 1 else ""
+        if verb in ("use", "run", "check"):
+            words += dict.fromkeys(command.name for command in self._model.commands)
+        if verb == "use":
+            return words
         typed, instance = self._model.typed, self._tour and self._tour.current
         words += [sig.label for sig in typed.sigs if not (sig.library and sig.private)]
         words += [field.name for field in typed.fields if not field.sig.library]
