@@ -34,7 +34,11 @@ _MODELS = {
 @click.option("--repeat", default=3, show_default=True, help="Report the best of this many runs.")
 @click.option("--limit", default=300.0, show_default=True, help="Seconds allowed to one process.")
 @click.option("--cpu", is_flag=True, help="Compare processor time, for a busy machine.")
-def main(jar: Path, relmodel: str, repeat: int, limit: float, cpu: bool) -> None:
+@click.option("--only", default="", help="Just the models whose names contain this.")
+@click.option("--solver", "solvers", multiple=True, default=ALLOY_SOLVERS, help="Alloy's. Repeatable.")
+def main(
+    jar: Path, relmodel: str, repeat: int, limit: float, cpu: bool, only: str, solvers: Sequence[str]
+) -> None:
     """relmodel prints each instance as text. Alloy, with its fastest solver, only steps through its own."""
 
     def seconds(run: Run) -> float:
@@ -56,11 +60,13 @@ def main(jar: Path, relmodel: str, repeat: int, limit: float, cpu: bool) -> None
         )
         model, java = Path(scratch, "model.als"), ["java", "-cp", f"{jar}{os.pathsep}{scratch}", "Lister"]
         for name, (text, number) in _MODELS.items():
+            if only not in name:
+                continue
             model.write_text(text)
             ours = best([*shlex.split(relmodel), "run", model, "-n", "all"])
             if f"{number:,} instances, and there are no more" not in ours.output:
                 raise click.ClickException(f"{name}: relmodel did not list {number:,} instances")
-            theirs = best(*([*java, model, "0", solver] for solver in ALLOY_SOLVERS))
+            theirs = best(*([*java, model, "0", solver] for solver in solvers))
             ratios.append(seconds(theirs) / seconds(ours))
             (listed,) = re.findall(r"^listed (\d+)$", theirs.output, re.M)  # Glucose prints too
             counts = f"{number:,} | {int(listed):,}"
