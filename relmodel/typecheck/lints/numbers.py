@@ -1,5 +1,6 @@
 """Lints for integers, which are sets in this language and so surprise those who expect arithmetic."""
 
+import re
 from collections.abc import Iterator
 
 from relmodel.model import Expr
@@ -74,5 +75,8 @@ def equal_values_merged(survey: Survey) -> Iterator[Diagnostic]:
 def _sum_over(many: Expr, join: Expr) -> str:
     text, start, end = join.span.source.text, many.span.start, many.span.end
     inside = many.span.source is join.span.source and join.span.start <= start and end <= join.span.end
-    term = f"{text[join.span.start : start]}x{text[end : join.span.end]}" if inside else "..."
-    return f"to count each one, write `sum x: {excerpt(many.span)} | {' '.join(term.split())}`"
+    used, name = re.findall(r"\w+", f"{join.span.text} {many.span.text}"), "x"
+    while name in used:
+        name += "x"
+    term = f"{text[join.span.start : start]}{name}{text[end : join.span.end]}" if inside else "..."
+    return f"to count each one, write `sum {name}: {excerpt(many.span)} | {' '.join(term.split())}`"
