@@ -28,6 +28,8 @@ def known_difference(source: str, ours: str, alloy: str) -> str | None:
         return "a quantifier or let may be any operand"
     if "must specify a scope" in alloy and re.search(r"for (?!\d+ +but)[^\n]*String", source):
         return "a scope on String alone keeps the default for the rest"
+    if "Parameter declaration cannot contain temporal" in alloy:
+        return "a parameter's bound may be temporal"
     if "must be an integer expression" in alloy and "{seq/Int}" in alloy:
         return "a member of seq/Int is an integer"
     return None
