@@ -1,5 +1,7 @@
 """Times the workbench in Chromium: from the start, a save or a key until the page shows the result.
 
+The processor time is that of the server and its workers, and changes less than the clock's on a busy machine.
+
 python -m bench.workbench
 """
 
@@ -11,10 +13,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import click
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 MODELS = {
@@ -29,15 +33,26 @@ MODELS = {
 }
 
 
-def until(page: Page, selector: str, words: str, action: Callable[[], object]) -> float:
-    start = time.perf_counter()
+Times = tuple[float, float]  # by the clock, and of the processor
+
+
+def processor_time(pid: int) -> float:
+    server, total = psutil.Process(pid), 0.0
+    for process in (server, *server.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])  # with that of the children that have ended
+    return total
+
+
+def until(page: Page, pid: int, selector: str, words: str, action: Callable[[], object]) -> Times:
+    used, start = processor_time(pid), time.perf_counter()
     action()
     shown = "([selector, words]) => document.querySelector(selector)?.textContent.includes(words)"
     page.wait_for_function(shown, arg=[selector, words], timeout=120_000)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, processor_time(pid) - used
 
 
-def session(page: Page, path: Path, text: str, repeat: int) -> dict[str, list[float]]:
+def session(page: Page, path: Path, text: str, repeat: int) -> dict[str, list[Times]]:
     path.write_text(text.replace("NAME", "First"))
     command = [sys.executable, "-m", "relmodel", "serve", "--no-browser", str(path)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
@@ -46,15 +61,15 @@ def session(page: Page, path: Path, text: str, repeat: int) -> dict[str, list[fl
             assert server.stdout
             page.goto(next(line for line in server.stdout if "http" in line).strip())
 
-        def pause(selector: str, words: str, action: Callable[[], object]) -> float:
+        def pause(selector: str, words: str, action: Callable[[], object]) -> Times:
             time.sleep(1)  # as a person would
-            return until(page, selector, words, action)
+            return until(page, server.pid, selector, words, action)
 
         def save(version: str) -> Callable[[], object]:
             return partial(path.write_text, text.replace("NAME", version))
 
         try:
-            times = {"start": [until(page, "#verdict", "First", visit)]}
+            times = {"start": [until(page, server.pid, "#verdict", "First", visit)]}
             times["save"] = [pause("#verdict", f"V{n}:", save(f"V{n}")) for n in range(repeat)]
             times["evaluate"] = []
             for n in range(repeat):
@@ -78,7 +93,11 @@ def main(repeat: int) -> None:
             times = session(browser.new_page(bypass_csp=True), Path(scratch, "model.rm"), text, repeat)
             print(name)
             for action, each in times.items():
-                print(f"  {action:<9} median {statistics.median(each):.2f} s, worst {max(each):.2f} s")
+                clock, processor = (
+                    f"median {statistics.median(s):.2f} s, worst {max(s):.2f} s"
+                    for s in zip(*each, strict=True)
+                )
+                print(f"  {action:<9} clock {clock}; processor {processor}")
 
 
 if __name__ == "__main__":
