@@ -62,6 +62,8 @@ def answer(subject: Subject, index: int, context: Context) -> Iterator[Found | d
                 yield outcome
                 if "verdict" in outcome:
                     return
+            elif outcome.solution and outcome.held_back:
+                yield presenter.present(outcome, outcome.solution)._replace(held_back=True)
             elif outcome.solution:
                 count += 1
                 found = presenter.present(outcome, outcome.solution)

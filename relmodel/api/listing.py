@@ -30,8 +30,7 @@ def listed(subject: Subject, lowered: Lowered, settings: Settings, search: Solve
     problem, lens, known = focus.problem, focus.lens, focus.completed(first.solution)
     checker = Checker(problem)
     waiting = not (subject.eager or options.diverse)
-    if not waiting:
-        yield first
+    yield first._replace(held_back=waiting)
     try:
         with limits(), Tidier(problem, settings, lens) as tidier:
             if options.diverse:

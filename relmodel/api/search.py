@@ -74,7 +74,7 @@ class Search:
         self._items = items
 
     def __iter__(self) -> Iterator[Instance]:
-        blank, answered = self.result, False
+        blank, answered, reserve = self.result, False, None
         try:
             for item in chain.from_iterable(each if type(each) is list else [each] for each in self._items):
                 if isinstance(item, dict):
@@ -83,12 +83,17 @@ class Search:
                 elif isinstance(item, Options):
                     self._origin = Origin(self._origin.model, self._origin.index, item)
                     self.result, answered = blank, False
+                elif item.held_back:
+                    reserve = item
                 elif item.instance.stuck:
                     self.result = self.result._replace(stuck=Instance(item, self._origin))
                 else:
                     self.result = self.result._replace(verdict="SAT")
                     yield Instance(item, self._origin)
         except Stopped as stop:
+            if reserve and self.result.verdict == "UNKNOWN":
+                self.result = self.result._replace(verdict="SAT")
+                yield Instance(reserve, self._origin)
             if self._origin.options.grow and self.result.verdict == "UNSAT":
                 self.result = self.result._replace(growth=str(stop))
             elif not answered:  # otherwise only the explanation was cut short, and it says so

@@ -37,3 +37,4 @@ class Found(NamedTuple):
     states: tuple[State, ...]  # as the kernel has them
     names: Mapping[str, str]  # from the kernel's atoms to the instance's
     arities: Mapping[str, int]  # of the witnesses, which an empty one does not show
+    held_back: bool = False  # to be shown only if the search stops with nothing else

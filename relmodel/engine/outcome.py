@@ -35,6 +35,7 @@ class Outcome(NamedTuple):
     divides_by_zero: bool = False
     broken_at: int | None = None  # for a goal `eventually F`, the first state in which F holds
     stuck: Solution | None = None  # with UNSAT: steps that reach the goal but cannot go on for ever
+    held_back: bool = False  # a notice of a solution that a list will give later, in its turn
 
 
 class EngineFault(Exception):

@@ -1,10 +1,12 @@
 import pickle
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import islice
 
 import pytest
 
 import relmodel
+from relmodel.workers.launch import Forker
 
 NODES = "sig Node { edge: set Node }"
 SHOP = """
@@ -204,3 +206,11 @@ def test_any_executor_gives_the_same_results(kind):
         each.instances for each in relmodel.solve_all(models, instances=2)
     ]
     assert pickle.loads(pickle.dumps(spread[2])).instance.eval("some Lamp")
+
+
+def test_an_instance_is_kept_if_time_runs_out_in_the_search_for_a_smaller_one(monkeypatch):
+    monkeypatch.setattr("relmodel.api.listing.smallest_first", lambda *_: time.sleep(60))
+    monkeypatch.setattr("relmodel.workers.pool.launcher", Forker)  # so that the worker has the patch too
+    result = relmodel.loads("sig A {} run { some A }").solve(0, instances=2, timeout=1.5)
+    assert (result.verdict, len(result.instances), result.exhausted) == ("SAT", 1, False)
+    assert "time limit" in result.reason
