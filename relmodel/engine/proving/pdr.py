@@ -8,12 +8,15 @@ agree, they are an invariant.
 import heapq
 from collections import Counter
 from collections.abc import Callable, Generator, Sequence
+from itertools import islice
 
 from relmodel.engine.proving.system import SOLVER, Cube, System
 from relmodel.sat import open_solver
 
 _SPARE_VARIABLES = 500
 _FAILURES_TO_GIVE_UP = 24
+_MOST_RENAMINGS = 200
+_LONGEST_RENAMED = 3  # a longer cube has many renamings, each of which excludes little
 
 
 class Pdr:
@@ -77,6 +80,8 @@ class Pdr:
                 while level < last and not self._entered(cube, level, from_outside=True):
                     level += 1
                 self._learn(cube, level)
+                if len(cube) <= _LONGEST_RENAMED:
+                    self._learn_renamings(cube, level)
             heapq.heappop(pending)
             if level < last:
                 heapq.heappush(pending, (level + 1, distance, state))
@@ -119,6 +124,21 @@ class Pdr:
         self._frames[level].append(cube)
         self._uses.update(cube)
         self._solver.add([[-self._switches[level], *(-literal for literal in cube)]])
+
+    def _learn_renamings(self, cube: Cube, level: int) -> None:
+        """They mostly hold too, and trying one costs far less than finding it afresh."""
+        learnt, tried = [cube], {frozenset(cube)}
+        for known in islice(learnt, _MOST_RENAMINGS):
+            for swap in self._system.swaps:
+                if (key := frozenset(image := list(map(swap.get, known, known)))) not in tried:
+                    tried.add(key)
+                    if (
+                        self._solve([*self._frame(level), *image])
+                        and not self._solve([self._system.initial, *image])
+                        and not self._entered(image, level - 1, from_outside=True)
+                    ):
+                        self._learn(image, level)
+                        learnt.append(image)
 
     def _frame(self, level: int) -> Sequence[int]:
         return self._switches[level:] if level else [self._system.initial]

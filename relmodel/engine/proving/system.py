@@ -1,5 +1,6 @@
 """A reachability problem as clauses over one step: a transition system."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from relmodel.translate.relations import PARTS_PER_BOX
 from relmodel.translate.translation import Translation, is_local, is_step
 
 Cube = list[int]
+_Meaning = tuple[object, tuple[int, ...]]  # of a variable: where it belongs, and its tuple of atoms
 
 SOLVER = "minisat22"  # it has the least overhead on many thousands of easy calls
 
@@ -32,12 +34,14 @@ class System(NamedTuple):
     `following` maps each literal of a state to that of the next; a static one maps to itself. Where
     formulas look several states ahead, a state here is a window of that many. `needs` has each variable
     of a state, with the one without which it means nothing, as a bit of an absent integer does; else 1.
+    Each of `swaps` maps the literals that change when two interchangeable atoms trade places.
     """
 
     clauses: list[list[int]]
     variables: int
     following: dict[int, int]
     needs: dict[int, int]
+    swaps: list[dict[int, int]]
     initial: int
     step: int
     target: int
@@ -78,21 +82,38 @@ def transition_system(problem: Problem, settings: Settings) -> System | None:
     if translation.sites:
         return None
     now, then, needed = [filled(0, 0)], [filled(0, 0)], [filled(0, 0)]
+    meanings: list[_Meaning] = []
     for name, bound in translation.relations.bounds.items():
         for state in range(window if bound.relation.mutable else 1):
-            _, parts, variables = translation.relations.slots(name, state)
+            cells, parts, variables = translation.relations.slots(name, state)
             bit = parts % PARTS_PER_BOX - 1  # counted from its integer's presence
             needed.append(
                 np.where(bit > 0, variables[np.arange(len(bit)) - bit.clip(0)], TRUE)[variables > 1]
             )
             now.append(variables[variables > 1])
+            slots = zip(parts[variables > 1].tolist(), cells[variables > 1].tolist(), strict=True)
+            meanings += [((name, state, part), tuple(row)) for part, row in slots]
             then.append(translation.relations.slots(name, state + 1).literals[variables > 1])
     currents, successors, needs = (cnf.numbers(np.concatenate(each)).tolist() for each in (now, then, needed))
     pairs = zip(currents, successors, strict=True)
     following = {sign * current: sign * successor for current, successor in pairs for sign in (1, -1)}
     literals = cnf.dimacs(np.concatenate([initial, step, target])).tolist()
     clauses = [clause for block in cnf.drain() for clause in block.tolist()]
-    return System(clauses, cnf.variables, following, dict(zip(currents, needs, strict=True)), *literals)
+    named = dict(zip(meanings, currents, strict=True))
+    neighbours = (pair for members in classes for pair in pairwise(translation.atoms.ids(members).tolist()))
+    swaps = [_swap(named, {first: second, second: first}) for first, second in neighbours]
+    return System(
+        clauses, cnf.variables, following, dict(zip(currents, needs, strict=True)), swaps, *literals
+    )
+
+
+def _swap(variables: dict[_Meaning, int], atoms: dict[int, int]) -> dict[int, int]:
+    return {
+        sign * variable: sign * variables.get((place, tuple(map(atoms.get, row, row))), variable)
+        for (place, row), variable in variables.items()
+        if not atoms.keys().isdisjoint(row)
+        for sign in (1, -1)
+    }
 
 
 def _ahead(formula: Node) -> int:
