@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from relmodel.circuit.arrays import Overflow
 from relmodel.engine.outcome import Outcome, Settings
 from relmodel.engine.recheck import confirmed
@@ -13,7 +11,7 @@ from relmodel.engine.traces import MOST_STATES, shortest_trace
 from relmodel.kernel.nodes import Op
 from relmodel.kernel.passes.smaller import smaller, tuple_count
 from relmodel.kernel.passes.witnesses import name_witnesses
-from relmodel.kernel.problem import Problem, Solution, TooLarge
+from relmodel.kernel.problem import Problem, TooLarge
 
 # A problem with more tuples than this is first tried with so few atoms of each class, on a budget.
 _LARGE = 1500
@@ -44,6 +42,8 @@ def solve(problem: Problem, settings: Settings) -> Outcome:
         return Outcome("UNKNOWN", problem, reason=limit.reason, culprit=spans[0] if spans else limit.span)
     except Overflow as overflow:
         return Outcome("UNKNOWN", problem, reason=f"this command needs {overflow}")
+    except MemoryError:
+        return Outcome("UNKNOWN", problem, reason="this command needs more memory than there is")
     return outcome
 
 
@@ -62,20 +62,3 @@ def _attempts(problem: Problem, settings: Settings) -> Iterator[tuple[Problem, i
             if tuple_count(part := smaller(problem, most)) * 4 <= size:
                 yield part, _CONFLICTS_WHEN_SMALL
     yield problem, None
-
-
-def solutions(problem: Problem, settings: Settings) -> Iterator[Solution]:
-    """Every solution that symmetry breaking leaves; for time, every lasso of the greatest length."""
-    names = [bound.relation.name for bound in problem.bounds]
-    with Search(name_witnesses(problem), settings) as search:
-        if problem.steps:
-            search.as_lasso(problem.steps.most or problem.steps.least)
-        seen = set()
-        while search.solve():
-            states, loop = search.solution()[:2]
-            solution = Solution(tuple({name: state[name] for name in names} for state in states), loop)
-            if (key := (loop, *(tuple(state.values()) for state in solution.states))) not in seen:
-                seen.add(key)
-                yield solution
-            deciding = search.translation.deciding(names, search.holds)
-            search.cnf.add_clause(deciding ^ search.holds(deciding).astype(np.int64))

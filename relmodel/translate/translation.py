@@ -128,20 +128,6 @@ class Translation:
         loop = None if horizon.loops is None else int(valuation(horizon.loops).argmax())
         return Solution(tuple({**static, **read(state, True)} for state in range(horizon.states)), loop)
 
-    def deciding(self, names: Iterable[str], valuation: Valuation) -> Ints:
-        """The inputs whose values make these relations, and the loop, what they are in a solution."""
-        horizon = self.grounder.horizon
-        parts = [filled(0, 0) if horizon.loops is None else horizon.loops]
-        for name in names:
-            for state in range(horizon.states if self.relations.bounds[name].relation.mutable else 1):
-                table = self.relations.table(name, state)
-                parts.append(table.literals)
-                if (column := self.relations.stored(name)) is not None:
-                    parts.append(
-                        self.atoms.words(table.cells[valuation(table.literals), 1 + column]).bits.ravel()
-                    )
-        return np.concatenate(parts)
-
     @property
     def sites(self) -> list[Site]:
         return self.grounder.timeless.sites + self._unrolled.sites + self.grounder.horizon.sites

@@ -131,7 +131,7 @@ def test_a_fault_is_status_70_and_no_verdict(cli, monkeypatch):
 
     monkeypatch.delenv("RELMODEL_DEBUG", raising=False)
     monkeypatch.setattr("relmodel.workers.pool.launcher", Forker)
-    monkeypatch.setattr(answer, "solve", contradict)
+    monkeypatch.setattr(answer, "outcomes_of", contradict)
     status, out, err = cli("check", "m.rm", m=HOLDS)
     assert status == 70 and "UNKNOWN" in out and "re-check" in err and "Traceback" not in err
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import islice
 
-from relmodel.engine.solve import solutions, solve
+from relmodel.engine.solve import solve
 from relmodel.kernel.build import negation
 from relmodel.kernel.problem import Steps, TooLarge
 from relmodel.lower import lower
@@ -11,6 +11,7 @@ from relmodel.source import ModelError, source_from_text
 from relmodel.typecheck import typecheck
 from tests.nets.brute_force import OverBudget, all_solutions, key, satisfies, up_to_symmetry
 from tests.nets.models import WRAP
+from tests.nets.solutions import solutions
 from tests.nets.variants import PLAIN, UNBROKEN
 
 CANDIDATES = 6000  # for brute force, at each length
