@@ -34,10 +34,9 @@ class InductionText(Report):
             verdict = palette.unsure(f"undecided (UNKNOWN): {printable(answer.reason)}")
         lines = [f"searched: {sizes}"] if sizes else []
         if evidence := answer.evidence:
-            lines += describe(
-                evidence, width_of(self.out) - 2, palette, "the invariant fails here", ending=False
-            )
-            lines += [*why_lines(evidence), *([_ADVICE] if answer.fails_at == "step" else [])]
+            room = width_of(self.out) - 2
+            lines += describe(evidence, room, palette, "the invariant fails here", ending=False)
+            lines += [*why_lines(evidence, room), *([_ADVICE] if answer.fails_at == "step" else [])]
         title = palette.strong(f"induct {printable(answer.name)}: ")
         print(title + verdict, *lines, sep="\n  ", file=self.out, flush=True)
 
