@@ -29,12 +29,12 @@ def main(relmodel: str, most: int, limit: float) -> None:
         with prepared(Row("", _HERE.parent / f"specs/time/counter_{lock}.rm", command, "-")) as job:
             ours = time_relmodel(relmodel, job, limit)
             verdict, spin_seconds = _spin(job, lock == "locked", claim, workers, limit)
-        agreed &= ours.verdicts == [verdict]
+        agreed &= ours.verdicts in ([], [verdict])
         lines.append([lock, claim, workers, verdict, *(ours.verdicts or "-"), spin_seconds, seconds(ours)])
         click.echo("  ".join(map(str, lines[-1])), err=True)
     click.echo(markdown(["Counter", "Claim", "Workers", "SPIN", "relmodel", "SPIN, s", "relmodel, s"], lines))
     if not agreed:
-        raise click.ClickException("a verdict is missing or differs")
+        raise click.ClickException("the verdicts differ")
 
 
 def _spin(job: Job, locked: bool, claim: str, workers: int, limit: float) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 Symmetry breaking is what makes UNSAT feasible, but it also removes nearly all solutions, and the few that
 remain can take a hundred times longer to find. So the search takes turns with and without it. Given a
-second core, those turns go to a partner with another solver, and the first solver keeps the breaking.
+second core, a partner does the same with another solver.
 """
 
 import os
@@ -16,6 +16,7 @@ from relmodel.sat.partner import Model, Partner
 _SHORTEST_TURN = 1_000
 _LONGEST_TURN = 20_000
 _MOST_CLAUSES_COPIED = 4_000_000
+_FAINT_HOPE = 0.25  # below this, the turns without symmetry breaking are left to the partner
 
 
 class Question(NamedTuple):
@@ -38,7 +39,7 @@ def race(
         return other.model() if _alone(other, question) else None
 
     with closing(Partner(partner_search)) as partner:
-        turns = _turns(solver, question._replace(hope=0))
+        turns = _turns(solver, question._replace(hope=0) if question.hope < _FAINT_HOPE else question)
         while not partner.poll():
             if (answer := next(turns)) is not None:
                 return answer
