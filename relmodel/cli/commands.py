@@ -1,6 +1,5 @@
 """`relmodel commands`: list what a file asks, without solving anything."""
 
-import json
 import sys
 from collections.abc import Sequence
 
@@ -9,9 +8,8 @@ import click
 from relmodel.api.model import Command
 from relmodel.cli import options as shared
 from relmodel.cli.session import Session
-from relmodel.source import Diagnostic
 from relmodel.source.render import printable
-from relmodel.views.json import VERSION, diagnostic_json
+from relmodel.views.json import ListDocument
 from relmodel.views.report import Report
 
 
@@ -28,19 +26,11 @@ class _Table(Report):
             print(printable(text), file=self.out, flush=True)
 
 
-class _Document(Report):
-    def __init__(self) -> None:
-        super().__init__(sys.stdout, sys.stderr)
-        self._lists: dict[str, list[object]] = {"commands": [], "diagnostics": []}
-
-    def diagnostic(self, diagnostic: Diagnostic) -> None:
-        self._lists["diagnostics"].append(diagnostic_json(diagnostic))
+class _Document(ListDocument):
+    key = "commands"
 
     def commands(self, file: str, commands: Sequence[Command]) -> None:
-        self._lists["commands"] += [{"file": file, **command._asdict()} for command in commands]
-
-    def close(self) -> None:
-        print(json.dumps({"version": VERSION, **self._lists}), file=self.out, flush=True)
+        self.entries += [{"file": file, **command._asdict()} for command in commands]
 
 
 @click.command(epilog="\b\nExample:\n  relmodel commands friends.rm")
@@ -48,7 +38,7 @@ class _Document(Report):
 @click.option("--format", type=click.Choice(["text", "json"]), default="text", help="[default: text]")
 def commands(files: Sequence[str], format: str) -> None:
     """List the commands of each FILE, with their indexes."""
-    report = _Document() if format == "json" else _Table(sys.stdout, sys.stderr)
+    report = (_Document if format == "json" else _Table)(sys.stdout, sys.stderr)
     with Session(report) as session:
         for path in files:
             if len(files) > 1:

@@ -1,6 +1,5 @@
 """`relmodel count`: how many instances each command has, by size."""
 
-import json
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -8,14 +7,12 @@ from typing import Any
 import click
 
 from relmodel.api.counts import COUNTING, Count, running_counts
-from relmodel.api.model import no_match
 from relmodel.cli import UNDECIDED
 from relmodel.cli import options as shared
-from relmodel.cli.session import Session, choose
-from relmodel.source import Diagnostic
+from relmodel.cli.session import Session
 from relmodel.source.render import printable
-from relmodel.views.json import VERSION, diagnostic_json
-from relmodel.views.report import Report, complaint
+from relmodel.views.json import ListDocument
+from relmodel.views.report import Report
 from relmodel.views.wording import plural, searched_words
 from relmodel.workers.job import Cancelled
 
@@ -41,22 +38,14 @@ class _Table(Report):
         self.out.flush()
 
 
-class _Document(Report):
-    def __init__(self) -> None:
-        super().__init__(sys.stdout, sys.stderr)
-        self._lists: dict[str, list[object]] = {"counts": [], "diagnostics": []}
-
-    def diagnostic(self, diagnostic: Diagnostic) -> None:
-        self._lists["diagnostics"].append(diagnostic_json(diagnostic))
+class _Document(ListDocument):
+    key = "counts"
 
     def count(self, count: Count) -> None:
         entry = {key: getattr(count, key) for key in ("file", "index", "kind", "name", "total")}
         sizes = [{"states": s, "atoms": a, "count": number} for (s, a), number in count.sizes.items()]
         entry |= {"searched": searched_words(count.searched), "sizes": sizes, "exhausted": not count.reason}
-        self._lists["counts"].append(entry | ({"reason": count.reason} if count.reason else {}))
-
-    def close(self) -> None:
-        print(json.dumps({"version": VERSION, **self._lists}), file=self.out, flush=True)
+        self.entries.append(entry | ({"reason": count.reason} if count.reason else {}))
 
 
 @click.command(epilog=_EXAMPLES, short_help="Count the instances of each size.")
@@ -74,13 +63,10 @@ class _Document(Report):
 def count(file: str, patterns: Sequence[str], format: str, **given: Any) -> None:
     """Count the instances, or counterexamples, of each command of FILE, up to the renaming of atoms."""
     options = shared.checked(**given)
-    report = _Document() if format == "json" else _Table(sys.stdout, sys.stderr)
+    report = (_Document if format == "json" else _Table)(sys.stdout, sys.stderr)
     with Session(report, options.jobs) as session, session.refusals():
-        model = session.load(file, options.timeout)
-        session.say(*model.warnings)
-        unmatched = [pattern for pattern in patterns if not choose(model.commands, [pattern])]
-        session.say(*(complaint(model.name, no_match(pattern, model.commands)) for pattern in unmatched))
-        questions = model.questions(choose(model.commands, patterns), options)
+        model, commands = session.load_chosen(file, patterns, options.timeout)
+        questions = model.questions(commands, options)
         for question, task in [(each, session.pool.submit(each.job(COUNTING))) for each in questions]:
             with session.refusals():
                 try:

@@ -6,14 +6,12 @@ from typing import Any
 
 import click
 
-from relmodel.api.model import no_match
 from relmodel.api.search import induction_of
 from relmodel.cli import NOT_OK, OK, UNDECIDED
 from relmodel.cli import options as shared
-from relmodel.cli.session import Session, choose
+from relmodel.cli.session import Session
 from relmodel.source import Diagnostic, ModelError
 from relmodel.views.induction import InductionJson, InductionText
-from relmodel.views.report import complaint
 
 _EXAMPLES = """\b
 Examples:
@@ -37,13 +35,10 @@ def induct(file: str, patterns: Sequence[str], format: str, **given: Any) -> Non
     options = shared.checked(**given)
     report = (InductionJson if format == "json" else InductionText)(sys.stdout, sys.stderr)
     with Session(report) as session, session.refusals():
-        model = session.load(file, options.timeout)
-        session.say(*model.warnings)
-        unmatched = [pattern for pattern in patterns if not choose(model.commands, [pattern])]
-        session.say(*(complaint(model.name, no_match(pattern, model.commands)) for pattern in unmatched))
+        model, commands = session.load_chosen(file, patterns, options.timeout)
         refusals: list[Diagnostic] = []
         answered = False
-        for question in model.questions(choose(model.commands, patterns), options):
+        for question in model.questions(commands, options):
             session.progress.title = f"induct {question.command.name}"
             try:
                 answer = induction_of(question, session.pool.submit)

@@ -106,6 +106,16 @@ class Session:
             message = f"`{path}` is too large for the memory that is available"
         raise ModelError([complaint(path, message)])
 
+    def load_chosen(
+        self, path: str, patterns: Sequence[str], timeout: float | None = None
+    ) -> tuple[Model, list[Command]]:
+        """For a subcommand that works on one file. Reports its warnings, and patterns that match nothing."""
+        model = self.load(path, timeout)
+        self.say(*model.warnings)
+        unmatched = [pattern for pattern in patterns if not choose(model.commands, [pattern])]
+        self.say(*(complaint(model.name, no_match(pattern, model.commands)) for pattern in unmatched))
+        return model, choose(model.commands, patterns)
+
     def load_one(self, path: str, pattern: str | None, timeout: float | None = None) -> tuple[Model, Command]:
         """For a subcommand that works on a single command. Raises ModelError."""
         model = self.load(path, timeout)

@@ -1,13 +1,9 @@
 """Whether invariants are inductive, for people and for programs."""
 
-import json
-from typing import TextIO
-
 from relmodel.instance.induction import Induction
-from relmodel.source import Diagnostic
 from relmodel.source.render import printable
 from relmodel.views.explanation import why_lines
-from relmodel.views.json import VERSION, diagnostic_json, instance_json
+from relmodel.views.json import ListDocument, instance_json
 from relmodel.views.listing import describe
 from relmodel.views.report import Report
 from relmodel.views.terminal import palette_for, width_of
@@ -41,19 +37,11 @@ class InductionText(Report):
         print(title + verdict, *lines, sep="\n  ", file=self.out, flush=True)
 
 
-class InductionJson(Report):
-    def __init__(self, out: TextIO, err: TextIO) -> None:
-        super().__init__(out, err)
-        self._lists: dict[str, list[object]] = {"inductions": [], "diagnostics": []}
-
-    def diagnostic(self, diagnostic: Diagnostic) -> None:
-        self._lists["diagnostics"].append(diagnostic_json(diagnostic))
+class InductionJson(ListDocument):
+    key = "inductions"
 
     def induction(self, answer: Induction) -> None:
         evidence = answer.evidence and instance_json(answer.evidence)
-        self._lists["inductions"].append(
+        self.entries.append(
             answer._asdict() | {"searched": searched_words(answer.searched), "evidence": evidence}
         )
-
-    def close(self) -> None:
-        print(json.dumps({"version": VERSION, **self._lists}), file=self.out, flush=True)

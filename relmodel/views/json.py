@@ -110,3 +110,21 @@ class JsonReport(Report):
 
 def _array(items: list[str], indent: str) -> str:
     return "[" + ",".join(f"\n{indent}{item}" for item in items) + "]"
+
+
+class ListDocument(Report):
+    """One document with the diagnostics, and under `key` the `entries` that a subclass gathers."""
+
+    key: str
+
+    def __init__(self, out: TextIO, err: TextIO) -> None:
+        super().__init__(out, err)
+        self.entries: list[object] = []
+        self._diagnostics: list[object] = []
+
+    def diagnostic(self, diagnostic: Diagnostic) -> None:
+        self._diagnostics.append(diagnostic_json(diagnostic))
+
+    def close(self) -> None:
+        document = {"version": VERSION, self.key: self.entries, "diagnostics": self._diagnostics}
+        print(json.dumps(document), file=self.out, flush=True)
