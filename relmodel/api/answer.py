@@ -141,7 +141,7 @@ def _refuted(outcome: Outcome, settings: Settings, is_check: bool) -> dict[str, 
 
 
 def _undecided(outcome: Outcome, subject: Subject, command: Command, lowered: Lowered) -> dict[str, Any]:
-    span = outcome.culprit or (command.span if outcome.reason.startswith("this command needs") else None)
+    span = outcome.culprit or (command.span if outcome.too_large else None)
     if not span:
         return {"reason": outcome.reason}
     hint = "give fewer rows, or leave fewer of their values open" if subject.data else scope_to_lower(lowered)

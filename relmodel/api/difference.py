@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from relmodel.api.answer import searched_in
+from relmodel.api.limits import limits
 from relmodel.api.presenter import Presenter
 from relmodel.compare.difference import Version, difference
 from relmodel.engine.outcome import Settings
 from relmodel.explain.values import Values
 from relmodel.explain.why import why_false
-from relmodel.kernel.problem import TooLarge
-from relmodel.sat import SolverFailed
-from relmodel.workers.job import Context, Stopped
+from relmodel.workers.job import Context
 
 if TYPE_CHECKING:
     from relmodel.api.diff import Pair
@@ -21,12 +20,10 @@ def direction(pair: "Pair", side: int, context: Context) -> Iterator[dict[str, A
     """The fields of the Direction in which version `side` is the one that allows."""
     allowing, forbidding = Version(*pair.versions[side]), Version(*pair.versions[1 - side])
     settings = Settings(solver=pair.options.solver, progress=context.progress)
-    try:
+    with limits():
         outcome, lowered, reading, broken, place = difference(
             allowing, forbidding, pair.options.ints, settings
         )
-    except (SolverFailed, TooLarge) as failure:
-        raise Stopped(failure.reason) from None
     fields: dict[str, Any] = {
         "verdict": outcome.verdict,
         "searched": searched_in(lowered),

@@ -6,7 +6,7 @@ from typing import Any
 
 from relmodel.api.answer import lower_command, searched_in, settings_for
 from relmodel.api.lenses import Focus
-from relmodel.api.listing import limits
+from relmodel.api.limits import limits
 from relmodel.api.presenter import Presenter
 from relmodel.api.subject import Found, Subject, Turn
 from relmodel.engine.listing.checker import Checker

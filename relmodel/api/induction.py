@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from relmodel.api.answer import lower_command, searched_in, settings_for
+from relmodel.api.limits import limits
 from relmodel.api.presenter import Presenter
 from relmodel.api.subject import Subject
 from relmodel.engine.proving.induction import first_failure, induction
 from relmodel.instance.induction import Induction
-from relmodel.kernel.problem import TooLarge
-from relmodel.sat import SolverFailed
 from relmodel.source import ModelError
-from relmodel.workers.job import Context, Stopped
+from relmodel.workers.job import Context
 
 
 def induct(subject: Subject, index: int, context: Context) -> Iterator[Induction]:
@@ -23,10 +22,8 @@ def induct(subject: Subject, index: int, context: Context) -> Iterator[Induction
             "check `always P`, where P speaks of something `var`, with no temporal operator but `after`",
         )
     answer = Induction(command.name, True, searched_in(lowered)._replace(steps=None))
-    try:
+    with limits():
         failure = first_failure(question, settings_for(subject, index, context))
-    except (SolverFailed, TooLarge) as limit:
-        raise Stopped(limit.reason) from None
     if failure and failure.outcome.stuck:
         found = Presenter(subject.model, command, lowered).present(failure.outcome, failure.outcome.stuck)
         answer = answer._replace(inductive=False, fails_at=failure.at, evidence=found.instance)

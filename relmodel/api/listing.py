@@ -1,19 +1,16 @@
 """Several instances of one command, or just how many there are. This runs where the question is answered."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from relmodel.api.answer import Solve, lower_command, searched_in, settings_for
 from relmodel.api.lenses import Focus
+from relmodel.api.limits import limits
 from relmodel.api.subject import Subject
-from relmodel.circuit.arrays import Overflow
 from relmodel.engine.listing.checker import Checker
 from relmodel.engine.listing.smallest import size_of, smallest_first
 from relmodel.engine.listing.tidy import Tidier
 from relmodel.engine.outcome import Outcome, Settings
-from relmodel.kernel.problem import TooLarge
 from relmodel.lower import Lowered
-from relmodel.sat import SolverFailed
 from relmodel.workers.job import Context, Stopped
 
 
@@ -68,14 +65,3 @@ def count(subject: Subject, index: int, context: Context) -> Iterator[object]:
         for batch in smallest_first(focus.problem, settings_for(subject, index, context), focus.lens):
             if batch.bits:
                 yield batch.size, len(batch.bits)
-
-
-@contextmanager
-def limits() -> Iterator[None]:
-    """Whatever cuts a list short ends its job as Stopped."""
-    try:
-        yield
-    except (SolverFailed, TooLarge) as failure:
-        raise Stopped(failure.reason) from None
-    except Overflow as overflow:
-        raise Stopped(f"this command needs {overflow}") from None

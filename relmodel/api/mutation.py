@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from relmodel.api.diff import scope_of
 from relmodel.api.instance import Instance, Origin
+from relmodel.api.limits import limits
 from relmodel.api.model import Model
 from relmodel.api.mutate import Suite
 from relmodel.api.predicate import as_tests
@@ -17,12 +18,10 @@ from relmodel.engine.solve import solve
 from relmodel.explain.hollow import Soundings
 from relmodel.explain.parts import Inquiry
 from relmodel.explain.scopes import scope_text
-from relmodel.kernel.problem import TooLarge
 from relmodel.lower import Lowered, lower
 from relmodel.model import Scope
-from relmodel.sat import SolverFailed
 from relmodel.source import ModelError, Source
-from relmodel.workers.job import Context, Stopped
+from relmodel.workers.job import Context
 
 
 class _Evidence(NamedTuple):
@@ -36,11 +35,10 @@ class _Evidence(NamedTuple):
 def examine(suite: Suite, edit: Edit, context: Context) -> Iterator[dict[str, Any] | None]:
     """The fields of the Mutant, or None if it is not a model."""
     try:
-        yield from _Examination(suite, edit, context).findings()
+        with limits():
+            yield from _Examination(suite, edit, context).findings()
     except ModelError:
         yield None
-    except (SolverFailed, TooLarge) as failure:
-        raise Stopped(failure.reason) from None
 
 
 class _Examination:

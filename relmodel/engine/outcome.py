@@ -32,6 +32,7 @@ class Outcome(NamedTuple):
     solution: Solution | None = None
     reason: str = ""  # why the verdict is UNKNOWN
     culprit: Span | None = None  # the text that passed a limit
+    too_large: bool = False  # whether the command as a whole passed one
     divides_by_zero: bool = False
     broken_at: int | None = None  # for a goal `eventually F`, the first state in which F holds
     stuck: Solution | None = None  # with UNSAT: steps that reach the goal but cannot go on for ever

@@ -41,9 +41,11 @@ def solve(problem: Problem, settings: Settings) -> Outcome:
         ]
         return Outcome("UNKNOWN", problem, reason=limit.reason, culprit=spans[0] if spans else limit.span)
     except Overflow as overflow:
-        return Outcome("UNKNOWN", problem, reason=f"this command needs {overflow}")
+        return Outcome("UNKNOWN", problem, reason=f"this command needs {overflow}", too_large=True)
     except MemoryError:
-        return Outcome("UNKNOWN", problem, reason="this command needs more memory than there is")
+        return Outcome(
+            "UNKNOWN", problem, reason="this command needs more memory than there is", too_large=True
+        )
     return outcome
 
 
